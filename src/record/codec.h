@@ -1,0 +1,38 @@
+/* Ticks as bytes, the same on every architecture. docs/recording.md gives the format. */
+#pragma once
+
+#include "record/tick.h"
+
+#define GTOP_FORMAT_VERSION 1
+#define GTOP_RECORDING_SUFFIX ".gsttop"
+
+/* Every block starts with the magic, a version byte, and the payload's length and checksum as 32 bits each.
+ */
+#define GTOP_BLOCK_MAGIC "\x89GTOP"
+#define GTOP_BLOCK_MAGIC_BYTES 5
+#define GTOP_BLOCK_HEADER_BYTES (GTOP_BLOCK_MAGIC_BYTES + 9)
+
+/* What a block's payload is made of. A tick is its entities and samples, between a BEGIN and an END. */
+typedef enum {
+  GTOP_ITEM_BEGIN = 1,
+  GTOP_ITEM_ENTITY,
+  GTOP_ITEM_SAMPLE,
+  GTOP_ITEM_END,
+} GtopItem;
+
+guint32 gtop_block_checksum (const guint8 *payload, gsize size);
+
+/* Appends @tick to @out as one or more blocks. */
+void gtop_tick_encode (const GtopTick *tick, GByteArray *out);
+
+typedef struct GtopDecoder GtopDecoder;
+
+GtopDecoder *gtop_decoder_new (void);
+void gtop_decoder_free (GtopDecoder *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GtopDecoder, gtop_decoder_free)
+
+/* Bytes may be cut anywhere. */
+void gtop_decoder_feed (GtopDecoder *self, const guint8 *bytes, gsize size);
+/* Damage is skipped, and counted in the next tick's @lost.
+ * Returns: (transfer full) (nullable): NULL when more bytes are needed, or with @error for a newer format. */
+GtopTick *gtop_decoder_next (GtopDecoder *self, GError **error);

@@ -1,0 +1,67 @@
+/* What was measured of one entity over some time. Counters merge, so a tick, a window and a whole run are
+ * all the same type. */
+#pragma once
+
+#include "record/histogram.h"
+
+/* The numbers are stored in recordings: append only. Times are ns. Fields add up unless noted. */
+typedef enum {
+  /* A share: one element's part of one thread. The first seven add up to the thread's wall time. */
+  GTOP_CPU, /* also of the process */
+  GTOP_WAIT,
+  GTOP_RUNNABLE,
+  GTOP_CLOCK,
+  GTOP_BLOCKED,
+  GTOP_STARVED,
+  GTOP_PAUSED,
+  GTOP_POOL, /* the part of BLOCKED spent waiting for a buffer pool */
+  GTOP_APP,  /* the part of CPU, WAIT and RUNNABLE spent in pad probes; also of the pad that has them */
+  /* A pad. */
+  GTOP_BUFFERS,
+  GTOP_BYTES,
+  GTOP_MEDIA, /* the buffers' durations */
+  GTOP_GAPS,  /* the times between buffers: with few of them, a truer base for a rate than the tick */
+  GTOP_GAP,   /* the longest time between two buffers; merges as a maximum */
+  GTOP_IDLE,  /* since the last buffer; the latest value stands */
+  /* An element. */
+  GTOP_SPAN, /* how long it was running; also of a thread and of the process */
+  GTOP_DROPPED,
+  GTOP_WORKER_CPU,
+  GTOP_WORKER_RUNNABLE,
+  GTOP_WORKER_PEAK, /* CPU plus runnable of its busiest worker thread */
+  GTOP_PACKETS_LOST,
+  GTOP_PACKETS_LATE,
+  /* A queue, or a multiqueue's source pad: each level times the ms that it stood for. */
+  GTOP_LEVEL_MS,
+  GTOP_LEVEL_BUFFERS,
+  GTOP_LEVEL_BYTES,
+  GTOP_LEVEL_TIME_US,
+  GTOP_LEVEL_PERMILLE,
+  /* The process. */
+  GTOP_RSS_BYTES,  /* the latest value stands */
+  GTOP_CORES_IDLE, /* idle time of the cores that it may use */
+  GTOP_HOT,        /* time for which the CPU was slowed down for heat */
+  GTOP_UNTRACKED,  /* elements and threads past the limits; the latest value stands */
+  GTOP_N_FIELDS
+} GtopField;
+
+#define GTOP_N_STATES (GTOP_PAUSED + 1)
+
+/* All zeroes means that nothing was measured. */
+typedef struct {
+  guint64 known; /* a bit per field */
+  guint64 values[GTOP_N_FIELDS];
+  GtopHistogram proctime, latency; /* of an element */
+} GtopCounters;
+
+static inline gboolean gtop_counters_has (const GtopCounters *self, GtopField field) {
+  return (self->known >> field & 1) != 0;
+}
+
+/* Returns NAN where @field was not measured. */
+double gtop_counters_get (const GtopCounters *self, GtopField field);
+/* Marks @field as measured and merges @value into it by the field's rule. */
+void gtop_counters_put (GtopCounters *self, GtopField field, guint64 value);
+/* @later covers time after, or beside, that of @self. */
+void gtop_counters_merge (GtopCounters *self, const GtopCounters *later);
+void gtop_counters_clear (GtopCounters *self);

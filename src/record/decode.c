@@ -1,0 +1,188 @@
+#include "record/codec.h"
+
+#include <string.h>
+
+/* Several times what the element and thread limits allow in one tick. */
+#define MAX_TICK_ITEMS 400000
+
+struct GtopDecoder {
+  GByteArray *input;
+  guint consumed;
+  GtopTick *partial; /* between its BEGIN and its END */
+  GQueue ready;      /* of GtopTick */
+  guint64 lost;
+  gboolean in_damage;
+};
+
+/* Reading past the end sets @failed and yields zeroes, so callers check once. */
+typedef struct {
+  const guint8 *at, *end;
+  gboolean failed;
+} Cursor;
+
+static guint64 get_number (Cursor *cursor) {
+  guint64 value = 0;
+  for (guint shift = 0; shift < 64 && cursor->at < cursor->end; shift += 7) {
+    guint8 byte = *cursor->at++;
+    value |= (guint64) (byte & 0x7f) << shift;
+    if (byte < 0x80)
+      return value;
+  }
+  cursor->failed = TRUE;
+  return 0;
+}
+
+static Cursor get_bytes (Cursor *cursor, guint64 size) {
+  cursor->failed |= size > (guint64) (cursor->end - cursor->at);
+  Cursor part = { cursor->at, cursor->failed ? cursor->at : cursor->at + size, cursor->failed };
+  cursor->at = part.end;
+  return part;
+}
+
+static gboolean has_more (const Cursor *cursor) {
+  return cursor->at < cursor->end && !cursor->failed;
+}
+
+static void get_entity (Cursor *cursor, GtopTick *tick) {
+  GtopEntity *entity = gtop_entity_new (&(GtopEntity){ 0 });
+  while (has_more (cursor)) {
+    guint64 key = get_number (cursor), value = get_number (cursor), position = key / 2;
+    Cursor text = get_bytes (cursor, key % 2 ? value : 0);
+    if (key % 2 == 0 && position < GTOP_ENTITY_NUMBERS)
+      *gtop_entity_number (entity, position) = (guint32) value;
+    else if (key % 2 && position < GTOP_ENTITY_TEXTS && !*gtop_entity_text (entity, position))
+      *gtop_entity_text (entity, position) = g_utf8_make_valid ((const char *) text.at, text.end - text.at);
+  }
+  g_ptr_array_add (tick->entities, entity);
+}
+
+static void get_histogram (Cursor *cursor, GtopHistogram *into) {
+  GtopBin bins[GTOP_BUCKETS];
+  GtopHistogram histogram = { .bins = bins };
+  guint64 n_bins = get_number (cursor), next = 0;
+  if (n_bins == 0)
+    return;
+  histogram.sum = get_number (cursor);
+  histogram.max = get_number (cursor);
+  while (histogram.n_bins < n_bins && !cursor->failed) {
+    guint64 packed = get_number (cursor), count = (packed >> 3) + 1;
+    guint64 more = (packed & 7) == 7 ? get_number (cursor) : 0;
+    next += (packed & 7) + MIN (more, GTOP_BUCKETS);
+    if (next >= GTOP_BUCKETS) {
+      cursor->failed = TRUE;
+      return;
+    }
+    bins[histogram.n_bins++] = (GtopBin){ .bucket = next++, .count = count };
+    histogram.count += count;
+  }
+  gtop_histogram_merge (into, &histogram);
+}
+
+static void get_sample (Cursor *cursor, GtopTick *tick) {
+  GtopCounters *counters = gtop_tick_counters (tick, (guint32) get_number (cursor));
+  for (guint64 left = get_number (cursor); left; left &= left - 1) {
+    guint64 value = get_number (cursor);
+    if (__builtin_ctzll (left) < GTOP_N_FIELDS)
+      gtop_counters_put (counters, __builtin_ctzll (left), value);
+  }
+  if (has_more (cursor)) {
+    get_histogram (cursor, &counters->proctime);
+    get_histogram (cursor, &counters->latency);
+  }
+}
+
+/* One stretch of damage counts once, however many false starts it holds. */
+static void note_damage (GtopDecoder *self) {
+  g_clear_pointer (&self->partial, gtop_tick_free);
+  self->lost += !self->in_damage;
+  self->in_damage = TRUE;
+}
+
+static void begin_tick (GtopDecoder *self, Cursor *item) {
+  if (self->partial)
+    note_damage (self);
+  self->in_damage = FALSE;
+  self->partial = gtop_tick_new ();
+  self->partial->time_ns = get_number (item);
+  self->partial->duration_ns = get_number (item);
+  self->partial->flags = (guint) get_number (item);
+  self->partial->lost = get_number (item);
+}
+
+static void read_payload (GtopDecoder *self, Cursor payload) {
+  while (has_more (&payload)) {
+    guint64 head = get_number (&payload), type = head & 7;
+    Cursor item = get_bytes (&payload, head >> 3);
+    if (type == GTOP_ITEM_BEGIN)
+      begin_tick (self, &item);
+    else if (!self->partial)
+      continue;
+    else if (type == GTOP_ITEM_ENTITY)
+      get_entity (&item, self->partial);
+    else if (type == GTOP_ITEM_SAMPLE)
+      get_sample (&item, self->partial);
+
+    if (item.failed || self->partial->entities->len + self->partial->samples->len > MAX_TICK_ITEMS) {
+      note_damage (self);
+    } else if (type == GTOP_ITEM_END) {
+      self->partial->lost += self->lost;
+      self->lost = 0;
+      g_queue_push_tail (&self->ready, g_steal_pointer (&self->partial));
+    }
+  }
+}
+
+/* Returns FALSE when it can go no further. */
+static gboolean read_block (GtopDecoder *self, GError **error) {
+  gsize available = self->input->len - self->consumed;
+  if (available < GTOP_BLOCK_HEADER_BYTES)
+    return FALSE;
+  const guint8 *header = self->input->data + self->consumed, *payload = header + GTOP_BLOCK_HEADER_BYTES;
+  guint32 words[2];
+  memcpy (words, header + GTOP_BLOCK_MAGIC_BYTES + 1, sizeof words);
+  guint32 size = GUINT32_FROM_LE (words[0]);
+  gboolean framed =
+      memcmp (header, GTOP_BLOCK_MAGIC, GTOP_BLOCK_MAGIC_BYTES) == 0 && size <= GTOP_MAX_RECORD_BYTES;
+  if (framed && available < GTOP_BLOCK_HEADER_BYTES + size)
+    return FALSE;
+  if (!framed || gtop_block_checksum (payload, size) != GUINT32_FROM_LE (words[1])) {
+    note_damage (self);
+    self->consumed++;
+    return TRUE;
+  }
+  if (header[GTOP_BLOCK_MAGIC_BYTES] > GTOP_FORMAT_VERSION) {
+    g_set_error (error, GTOP_ERROR, GTOP_ERROR_INPUT,
+                 "its format is version %u, and this gst-top reads up to version %u; use a newer gst-top",
+                 header[GTOP_BLOCK_MAGIC_BYTES], GTOP_FORMAT_VERSION);
+    return FALSE;
+  }
+  read_payload (self, (Cursor){ payload, payload + size, FALSE });
+  self->consumed += GTOP_BLOCK_HEADER_BYTES + size;
+  return TRUE;
+}
+
+GtopDecoder *gtop_decoder_new (void) {
+  GtopDecoder *self = g_new0 (GtopDecoder, 1);
+  self->input = g_byte_array_new ();
+  return self;
+}
+
+void gtop_decoder_free (GtopDecoder *self) {
+  g_byte_array_unref (self->input);
+  g_clear_pointer (&self->partial, gtop_tick_free);
+  g_list_free_full (self->ready.head, gtop_tick_free);
+  g_free (self);
+}
+
+void gtop_decoder_feed (GtopDecoder *self, const guint8 *bytes, gsize size) {
+  if (self->consumed > 0)
+    g_byte_array_remove_range (self->input, 0, self->consumed);
+  self->consumed = 0;
+  g_byte_array_append (self->input, bytes, size);
+}
+
+GtopTick *gtop_decoder_next (GtopDecoder *self, GError **error) {
+  while (g_queue_is_empty (&self->ready) && read_block (self, error))
+    ;
+  return g_queue_pop_head (&self->ready);
+}

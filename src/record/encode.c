@@ -1,0 +1,120 @@
+#include "record/codec.h"
+
+#include <string.h>
+
+#define BLOCK_TARGET_BYTES 65536
+#define MAX_TEXT_BYTES 131072 /* five of these and a full block stay under the record limit */
+
+typedef struct {
+  GByteArray *out, *item;
+  guint block_start;
+} Encoder;
+
+guint32 gtop_block_checksum (const guint8 *payload, gsize size) {
+  guint32 hash = 2166136261U; /* FNV-1a */
+  for (gsize i = 0; i < size; i++)
+    hash = (hash ^ payload[i]) * 16777619U;
+  return hash;
+}
+
+static void put_number (GByteArray *out, guint64 value) {
+  guint8 bytes[10];
+  guint n = 0;
+  for (; value >= 0x80; value >>= 7)
+    bytes[n++] = (guint8) (value | 0x80);
+  bytes[n++] = (guint8) value;
+  g_byte_array_append (out, bytes, n);
+}
+
+static void open_block (Encoder *self) {
+  static const guint8 header[GTOP_BLOCK_HEADER_BYTES] = GTOP_BLOCK_MAGIC;
+  self->block_start = self->out->len;
+  g_byte_array_append (self->out, header, sizeof header);
+}
+
+static void close_block (Encoder *self) {
+  guint8 *header = self->out->data + self->block_start;
+  guint32 size = self->out->len - self->block_start - GTOP_BLOCK_HEADER_BYTES;
+  guint32 words[] = { GUINT32_TO_LE (size),
+                      GUINT32_TO_LE (gtop_block_checksum (header + GTOP_BLOCK_HEADER_BYTES, size)) };
+  header[GTOP_BLOCK_MAGIC_BYTES] = GTOP_FORMAT_VERSION;
+  memcpy (header + GTOP_BLOCK_MAGIC_BYTES + 1, words, sizeof words);
+}
+
+static void finish_item (Encoder *self, GtopItem type) {
+  if (self->out->len - self->block_start > BLOCK_TARGET_BYTES) {
+    close_block (self);
+    open_block (self);
+  }
+  put_number (self->out, (guint64) self->item->len << 3 | type);
+  g_byte_array_append (self->out, self->item->data, self->item->len);
+  g_byte_array_set_size (self->item, 0);
+}
+
+/* Members that are set, each behind a key: twice its position, plus one for a text. */
+static void put_entity (GByteArray *out, const GtopEntity *entity) {
+  for (guint64 i = 0; i < GTOP_ENTITY_NUMBERS; i++)
+    if (*gtop_entity_number (entity, i)) {
+      put_number (out, 2 * i);
+      put_number (out, *gtop_entity_number (entity, i));
+    }
+  for (guint64 i = 0; i < GTOP_ENTITY_TEXTS; i++) {
+    const char *text = *gtop_entity_text (entity, i);
+    if (!text)
+      continue;
+    gsize size = strnlen (text, MAX_TEXT_BYTES);
+    put_number (out, 2 * i + 1);
+    put_number (out, size);
+    g_byte_array_append (out, (const guint8 *) text, size);
+  }
+}
+
+/* A bin is its count less one, above three bits for the empty buckets before it; 7 says that more follow. */
+static void put_histogram (GByteArray *out, const GtopHistogram *histogram) {
+  put_number (out, histogram->n_bins);
+  if (histogram->n_bins == 0)
+    return;
+  put_number (out, histogram->sum);
+  put_number (out, histogram->max);
+  guint next = 0;
+  for (guint i = 0; i < histogram->n_bins; i++) {
+    guint64 count = histogram->bins[i].count, skipped = histogram->bins[i].bucket - next;
+    put_number (out, (count - 1) << 3 | MIN (skipped, 7));
+    if (skipped >= 7)
+      put_number (out, skipped - 7);
+    next = histogram->bins[i].bucket + 1;
+  }
+}
+
+static void put_sample (GByteArray *out, const GtopSample *sample) {
+  const GtopCounters *counters = &sample->counters;
+  put_number (out, sample->id);
+  put_number (out, counters->known);
+  for (guint64 left = counters->known; left; left &= left - 1)
+    put_number (out, counters->values[__builtin_ctzll (left)]);
+  if (counters->proctime.count || counters->latency.count) {
+    put_histogram (out, &counters->proctime);
+    put_histogram (out, &counters->latency);
+  }
+}
+
+void gtop_tick_encode (const GtopTick *tick, GByteArray *out) {
+  g_autoptr (GByteArray) item = g_byte_array_new ();
+  Encoder self = { .out = out, .item = item };
+  open_block (&self);
+  put_number (item, tick->time_ns);
+  put_number (item, tick->duration_ns);
+  put_number (item, tick->flags);
+  put_number (item, tick->lost);
+  finish_item (&self, GTOP_ITEM_BEGIN);
+  GTOP_EACH (GtopEntity, entity, tick->entities) {
+    put_entity (item, entity);
+    finish_item (&self, GTOP_ITEM_ENTITY);
+  }
+  GTOP_EACH (GtopSample, sample, tick->samples) {
+    put_sample (item, sample);
+    finish_item (&self, GTOP_ITEM_SAMPLE);
+  }
+  finish_item (&self, GTOP_ITEM_END);
+  close_block (&self);
+}

@@ -1,0 +1,90 @@
+/* The description of something that is measured. The numbers here are stored in recordings: append only. */
+#pragma once
+
+#include "record/base.h"
+
+typedef enum {
+  GTOP_KIND_PROCESS,
+  GTOP_KIND_ELEMENT,
+  GTOP_KIND_PAD,
+  GTOP_KIND_THREAD,
+  GTOP_KIND_SHARE, /* one element on one thread */
+  GTOP_N_KINDS
+} GtopKind;
+
+typedef enum {
+  GTOP_ROLE_FILTER,
+  GTOP_ROLE_SOURCE,
+  GTOP_ROLE_SINK,
+  GTOP_ROLE_QUEUE,
+  GTOP_ROLE_AGGREGATOR, /* several inputs, combined on a thread of its own */
+  GTOP_ROLE_MERGER,     /* any other element with several inputs, which may wait for each other */
+  GTOP_ROLE_BIN,
+} GtopRole;
+
+/* As GstState. */
+typedef enum {
+  GTOP_STATE_UNKNOWN,
+  GTOP_STATE_NULL,
+  GTOP_STATE_READY,
+  GTOP_STATE_PAUSED,
+  GTOP_STATE_PLAYING,
+} GtopState;
+
+typedef enum {
+  GTOP_GONE = 1 << 0,
+  /* Elements. */
+  GTOP_LIVE = 1 << 1,
+  GTOP_SYNCS = 1 << 2,      /* holds buffers until their time has come */
+  GTOP_LEAKY = 1 << 3,      /* discards buffers when full */
+  GTOP_CALLBACKS = 1 << 4,  /* its time is the application's: appsink, appsrc, a connected "handoff" */
+  GTOP_CODEC = 1 << 5,      /* may take in many buffers before its first output */
+  GTOP_PREROLLING = 1 << 6, /* a pipeline in the middle of a change of state */
+  GTOP_BUFFERING = 1 << 7,
+  /* Pads. */
+  GTOP_OUTPUT = 1 << 8,
+  GTOP_EOS = 1 << 9,
+  GTOP_PULLED = 1 << 10,
+  GTOP_PROBED = 1 << 11,
+  GTOP_SPARSE = 1 << 12, /* long silences are normal: subtitles, RTCP, a stream that sends gaps */
+  GTOP_HELD = 1 << 13,   /* a blocking probe is holding data */
+} GtopFlags;
+
+/* Reference-counted, and never changed once shared: a change is a new entity with the same id.
+ * Zero and NULL mean "none" or "not known". */
+typedef struct {
+  guint32 id;
+  guint32 kind;       /* GtopKind */
+  guint32 flags;      /* GtopFlags */
+  guint32 parent;     /* element: its bin; pad and share: their element; thread: the element that runs it */
+  guint32 peer;       /* pad: the real pad at the other end, through any ghost pads */
+  guint32 thread;     /* pad: the thread that carries its data; share: its thread */
+  guint32 lane;       /* pad: data passes only between pads of an element that have the same lane */
+  guint32 role;       /* element: GtopRole */
+  guint32 state;      /* pipeline: GtopState */
+  guint32 system_id;  /* the kernel's process or thread id */
+  guint32 millicores; /* process: the CPU it may use, after affinity and quota */
+  guint32 frames, per_seconds; /* pad: the negotiated frame rate */
+  guint32 latency_ms;          /* sink: the pipeline's reported latency */
+  guint32 threads;             /* element: the value of @thread_property */
+  char *name;
+  char *type;            /* element: its factory; pad: the media type */
+  char *format;          /* pad: the raw format, such as NV12 */
+  char *detail;          /* pad: its caps; process: the pipeline as typed, where gst-top launched it */
+  char *thread_property; /* element: the property that sets its number of threads */
+} GtopEntity;
+
+#define GTOP_ENTITY_NUMBERS 15
+#define GTOP_ENTITY_TEXTS 5
+#define GTOP_PROCESS_ID 1
+
+/* The members by position, for code that treats them all alike. */
+guint32 *gtop_entity_number (const GtopEntity *self, guint position);
+char **gtop_entity_text (const GtopEntity *self, guint position);
+
+/* Returns: (transfer full): a deep copy of @draft, which may be on the stack. */
+GtopEntity *gtop_entity_new (const GtopEntity *draft);
+GtopEntity *gtop_entity_ref (GtopEntity *self);
+void gtop_entity_unref (gpointer self);
+gboolean gtop_entity_equal (const GtopEntity *a, const GtopEntity *b);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GtopEntity, gtop_entity_unref)

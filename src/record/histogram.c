@@ -1,0 +1,100 @@
+#include "record/histogram.h"
+
+#include <math.h>
+
+guint64 gtop_bucket_floor (guint bucket) {
+  guint shift = MAX (bucket / GTOP_OCTAVE_BUCKETS, 1) - 1;
+  return (guint64) (bucket - shift * GTOP_OCTAVE_BUCKETS) << shift;
+}
+
+static guint64 bucket_middle (guint bucket) {
+  return (gtop_bucket_floor (bucket) + gtop_bucket_floor (bucket + 1)) / 2;
+}
+
+void gtop_histogram_clear (GtopHistogram *self) {
+  g_free (self->bins);
+  *self = (GtopHistogram){ 0 };
+}
+
+void gtop_histogram_merge (GtopHistogram *self, const GtopHistogram *other) {
+  if (other->n_bins == 0)
+    return;
+  GtopBin *merged = g_new (GtopBin, MIN (self->n_bins + other->n_bins, GTOP_BUCKETS));
+  guint mine = 0, theirs = 0, n = 0;
+  while (mine < self->n_bins || theirs < other->n_bins) {
+    gboolean take_mine = theirs == other->n_bins ||
+                         (mine < self->n_bins && self->bins[mine].bucket <= other->bins[theirs].bucket);
+    GtopBin next = take_mine ? self->bins[mine++] : other->bins[theirs++];
+    if (n > 0 && merged[n - 1].bucket == next.bucket)
+      merged[n - 1].count += next.count;
+    else
+      merged[n++] = next;
+  }
+  g_free (self->bins);
+  self->bins = merged;
+  self->n_bins = n;
+  self->count += other->count;
+  self->sum += other->sum;
+  self->max = MAX (self->max, other->max);
+}
+
+void gtop_histogram_add (GtopHistogram *self, guint64 ns, guint64 count) {
+  GtopBin bin = { .bucket = gtop_bucket_of (ns), .count = count };
+  gtop_histogram_merge (self, &(GtopHistogram){ count, ns * count, ns, &bin, count > 0 });
+}
+
+double gtop_histogram_mean (const GtopHistogram *self) {
+  return self->count ? (double) self->sum / (double) self->count : NAN;
+}
+
+double gtop_histogram_quantile (const GtopHistogram *self, double fraction) {
+  double rank = fraction * (double) self->count - 1e-9;
+  guint64 passed = 0;
+  for (guint i = 0; i < self->n_bins; i++) {
+    passed += self->bins[i].count;
+    if ((double) passed >= rank)
+      return (double) MIN (bucket_middle (self->bins[i].bucket), self->max);
+  }
+  return NAN;
+}
+
+double gtop_histogram_max (const GtopHistogram *self) {
+  return self->count ? (double) self->max : NAN;
+}
+
+GtopOctave *gtop_tally_grow (GtopTally *self, guint octave) {
+  GtopOctave *made = g_new0 (GtopOctave, 1);
+  GTOP_PUBLISH (self->octaves[octave], made);
+  return made;
+}
+
+void gtop_tally_drain (GtopTally *self, GtopHistogram *into) {
+  GtopBin bins[GTOP_BUCKETS];
+  GtopHistogram fresh = { .bins = bins };
+  for (guint i = 0; i < GTOP_OCTAVES; i++) {
+    GtopOctave *octave = GTOP_ACQUIRE (self->octaves[i]);
+    for (guint j = 0; octave && j < GTOP_OCTAVE_BUCKETS; j++) {
+      guint32 added = GTOP_LOAD (octave->counts[j]) - octave->drained[j];
+      if (added == 0)
+        continue;
+      octave->drained[j] += added;
+      bins[fresh.n_bins++] = (GtopBin){ .bucket = i * GTOP_OCTAVE_BUCKETS + j, .count = added };
+      fresh.count += added;
+    }
+  }
+  if (fresh.n_bins == 0)
+    return;
+  fresh.sum = gtop_advance (&self->drained_sum, GTOP_LOAD (self->sum));
+  /* A value added during the drain can leave its maximum and its bucket in different ticks. */
+  guint top = bins[fresh.n_bins - 1].bucket;
+  fresh.max = __atomic_exchange_n (&self->max, 0, __ATOMIC_RELAXED);
+  if (gtop_bucket_of (fresh.max) != top)
+    fresh.max = bucket_middle (top);
+  gtop_histogram_merge (into, &fresh);
+}
+
+void gtop_tally_clear (GtopTally *self) {
+  for (guint i = 0; i < GTOP_OCTAVES; i++)
+    g_free (self->octaves[i]);
+  *self = (GtopTally){ 0 };
+}

@@ -1,0 +1,13 @@
+record_deps = [base]
+record = declare_dependency(
+  dependencies: record_deps,
+  link_with: static_library('record',
+    'counters.c',
+    'decode.c',
+    'encode.c',
+    'entity.c',
+    'file.c',
+    'histogram.c',
+    'tick.c',
+    dependencies: record_deps,
+    gnu_symbol_visibility: 'hidden'))

@@ -1,0 +1,69 @@
+#include "record/tick.h"
+
+static void sample_free (gpointer data) {
+  GtopSample *sample = data;
+  gtop_counters_clear (&sample->counters);
+  g_free (sample);
+}
+
+GtopTick *gtop_tick_new (void) {
+  GtopTick *self = g_new0 (GtopTick, 1);
+  self->entities = g_ptr_array_new_with_free_func (gtop_entity_unref);
+  self->samples = g_ptr_array_new_with_free_func (sample_free);
+  self->sample_index = g_hash_table_new (NULL, NULL);
+  return self;
+}
+
+void gtop_tick_free (gpointer data) {
+  GtopTick *self = data;
+  g_ptr_array_unref (self->entities);
+  g_ptr_array_unref (self->samples);
+  g_hash_table_unref (self->sample_index);
+  g_free (self);
+}
+
+const GtopCounters *gtop_tick_find (const GtopTick *self, guint32 id) {
+  return g_hash_table_lookup (self->sample_index, GUINT_TO_POINTER (id));
+}
+
+GtopCounters *gtop_tick_counters (GtopTick *self, guint32 id) {
+  GtopCounters *found = (GtopCounters *) gtop_tick_find (self, id);
+  if (found)
+    return found;
+  GtopSample *sample = g_new0 (GtopSample, 1);
+  sample->id = id;
+  g_ptr_array_add (self->samples, sample);
+  g_hash_table_insert (self->sample_index, GUINT_TO_POINTER (id), &sample->counters);
+  return &sample->counters;
+}
+
+/* Keeps one description of each id: the latest, in the place of the first. */
+static void merge_entities (GPtrArray *entities, const GPtrArray *later) {
+  g_autoptr (GHashTable) places = g_hash_table_new (NULL, NULL);
+  for (guint i = 0; later->len > 0 && i < entities->len; i++)
+    g_hash_table_insert (places, GUINT_TO_POINTER (((GtopEntity *) entities->pdata[i])->id),
+                         GUINT_TO_POINTER (i));
+  GTOP_EACH (GtopEntity, entity, later) {
+    gpointer place;
+    if (g_hash_table_lookup_extended (places, GUINT_TO_POINTER (entity->id), NULL, &place)) {
+      gtop_entity_unref (entities->pdata[GPOINTER_TO_UINT (place)]);
+      entities->pdata[GPOINTER_TO_UINT (place)] = gtop_entity_ref (entity);
+    } else {
+      g_hash_table_insert (places, GUINT_TO_POINTER (entity->id), GUINT_TO_POINTER (entities->len));
+      g_ptr_array_add (entities, gtop_entity_ref (entity));
+    }
+  }
+}
+
+void gtop_tick_merge (GtopTick *self, const GtopTick *later) {
+  self->time_ns = later->time_ns;
+  self->duration_ns += later->duration_ns;
+  self->lost += later->lost;
+  gboolean was_due = self->samples->len > 0 && !(self->flags & GTOP_TICK_EXTRA);
+  self->flags = (self->flags | later->flags) & ~GTOP_TICK_EXTRA;
+  if (!was_due)
+    self->flags |= later->flags & GTOP_TICK_EXTRA;
+  merge_entities (self->entities, later->entities);
+  GTOP_EACH (GtopSample, sample, later->samples)
+    gtop_counters_merge (gtop_tick_counters (self, sample->id), &sample->counters);
+}

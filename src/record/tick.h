@@ -1,0 +1,40 @@
+/* The one record that every input yields: what changed and what was measured over a stretch of time. */
+#pragma once
+
+#include "record/counters.h"
+#include "record/entity.h"
+
+/* Stored in recordings: append only. */
+typedef enum {
+  GTOP_TICK_CHECKPOINT = 1 << 0, /* lists every live entity, so a reader can start here */
+  GTOP_TICK_EXTRA = 1 << 1,      /* cut early to set start-up apart; no occasion to show figures */
+  GTOP_TICK_SUSPENDED = 1 << 2,  /* the whole process stood still for part of it */
+  GTOP_TICK_LAST = 1 << 3,
+} GtopTickFlags;
+
+typedef struct {
+  guint32 id;
+  GtopCounters counters;
+} GtopSample;
+
+/* Belongs to one thread at a time. */
+typedef struct {
+  guint64 time_ns; /* its end, since the start of the input */
+  guint64 duration_ns;
+  guint64 lost;        /* records before this one that could be neither kept nor merged */
+  guint flags;         /* GtopTickFlags */
+  GPtrArray *entities; /* of GtopEntity: new, changed or gone, oldest first */
+  GPtrArray *samples;  /* of GtopSample, one per id */
+  GHashTable *sample_index;
+} GtopTick;
+
+GtopTick *gtop_tick_new (void);
+void gtop_tick_free (gpointer self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GtopTick, gtop_tick_free)
+
+/* Returns: (transfer none): the counters of entity @id, made empty if the tick has none yet. */
+GtopCounters *gtop_tick_counters (GtopTick *self, guint32 id);
+/* Returns: (transfer none) (nullable) */
+const GtopCounters *gtop_tick_find (const GtopTick *self, guint32 id);
+/* Extends @self by the tick that follows it. Nothing is lost but the boundary between them. */
+void gtop_tick_merge (GtopTick *self, const GtopTick *later);
