@@ -1,0 +1,335 @@
+/* The hot path: two of these hooks run for every buffer at every pad. */
+#include "tracer/hooks.h"
+
+#include "tracer/route.h"
+#include "tracer/transit.h"
+
+/* Latency is followed for every buffer up to 2,000 a second and in bursts of 200, and sampled above that. */
+#define TRACE_INTERVAL_NS (500 * GTOP_US)
+#define TRACE_BURST_NS (100 * GTOP_MS)
+
+#define ALWAYS_INLINE inline __attribute__ ((always_inline))
+
+static ALWAYS_INLINE void count (GtopRoute *route, guint64 now, guint buffers, guint64 bytes,
+                                 GstClockTime duration) {
+  guint64 gap = now - route->last_at;
+  if (G_UNLIKELY (gap > GTOP_LOAD (route->longest_gap)) && route->last_at)
+    GTOP_STORE (route->longest_gap, gap);
+  GTOP_STORE (route->last_at, now);
+  GTOP_ADD (route->bytes, bytes);
+  GTOP_ADD (route->media_ns, GST_CLOCK_TIME_IS_VALID (duration) ? duration : 0);
+  GTOP_PUBLISH (route->buffers, route->buffers + buffers);
+}
+
+/* Called when the element that pushes is not the one thought to be running. */
+static void find_caller (GtopThread *thread, GtopCell *caller) {
+  /* GStreamer skips the post hook of a pull that fails early and, before 1.24, of a query that a probe
+   * answers. */
+  while (thread->top->cell != caller &&
+         (thread->top->kind == GTOP_FRAME_QUERY || thread->top->kind == GTOP_FRAME_PULL))
+    gtop_thread_pop (thread);
+  if (thread->top == thread->frames && !thread->has_task)
+    gtop_thread_set_owner (thread, caller);
+}
+
+/* The loop of a source, an aggregator or an element that pulls yields a sample for each output. */
+static void note_loop_output (GtopThread *thread, const GtopRoute *route, guint buffers) {
+  GtopCell *cell = route->caller;
+  thread->frames->activity = GTOP_DOING_LOOP;
+  if (G_UNLIKELY (thread->frames->watched) && !route->fresh)
+    gtop_thread_unwatch (thread);
+  if (cell->node->role == GTOP_ROLE_SOURCE || cell->node->role == GTOP_ROLE_AGGREGATOR ||
+      GTOP_LOAD (cell->node->loop_activity) == GTOP_DOING_WORK)
+    gtop_tally_add (&cell->proctime, cell->work - cell->work_at_output, buffers);
+  cell->work_at_output = cell->work;
+}
+
+static void prepare_fresh (GtopRoute *route, GstPad *pad, guint buffers) {
+  if (route->buffers == buffers && route->callee && route->callee->node &&
+      route->callee->node->role == GTOP_ROLE_SINK)
+    GTOP_STORE (gtop_tracer.startup_ended, TRUE);
+  /* Sticky events can be sent with no hook, so the segment is read from the pad. */
+  g_autoptr (GstEvent) event = gst_pad_get_sticky_event (pad, GST_EVENT_SEGMENT, 0);
+  const GstSegment *segment = NULL;
+  if (event)
+    gst_event_parse_segment (event, &segment);
+  route->segment_offset =
+      segment && segment->format == GST_FORMAT_TIME ? segment->start + segment->offset - segment->base : 0;
+}
+
+/* What stays the same of a buffer across an element: its running time or, lacking one, the buffer itself. A
+ * queue hands on the very buffer, which tells apart the packets of one frame. Never 0. */
+static ALWAYS_INLINE guint64 key_of (const GtopRoute *route, const GstBuffer *buffer, gboolean in_queue) {
+  if (GST_BUFFER_PTS_IS_VALID (buffer) && !in_queue)
+    return (GST_BUFFER_PTS (buffer) - route->segment_offset) << 1 | 1;
+  return (GPOINTER_TO_SIZE (buffer) + GST_BUFFER_PTS (buffer) * 31 + GST_BUFFER_OFFSET (buffer) * 1021) << 1 |
+         1;
+}
+
+static ALWAYS_INLINE gboolean is_due (GtopRoute *route, guint64 now) {
+  if (G_LIKELY (now < route->next_trace_at))
+    return FALSE;
+  route->next_trace_at = MAX (route->next_trace_at, gtop_minus (now, TRACE_BURST_NS)) + TRACE_INTERVAL_NS;
+  return TRUE;
+}
+
+/* Ends the buffer's stay in the sender. Returns when it left its source, or 0. */
+static guint64 trace_departure (const GtopFrame *sender, GtopRoute *route, const GstBuffer *buffer,
+                                guint64 now) {
+  if (!route->caller)
+    return sender->traced ? sender->born : 0;
+  if (route->from_source ||
+      (sender->kind == GTOP_FRAME_LOOP && GTOP_LOAD (route->caller->node->loop_activity) == GTOP_DOING_WORK))
+    return is_due (route, now) ? now : 0;
+  guint64 key = key_of (route, buffer, route->from_queue);
+  GtopPassage passage;
+  route->holds |= sender->traced && sender->key != key;
+  if (route->feeder && gtop_transit_take (&route->feeder->transit, key, &passage)) {
+    gtop_tally_add (&route->caller->latency, gtop_minus (now, passage.entered), 1);
+    return passage.born;
+  }
+  /* A tee's later branches, or the later packets of a frame. */
+  return sender->traced && sender->key == key ? sender->born : 0;
+}
+
+static void trace_arrival (GtopFrame *frame, GtopRoute *route, const GstBuffer *buffer, guint64 now,
+                           guint64 born) {
+  frame->traced = TRUE;
+  frame->key = key_of (route, buffer, route->to_queue);
+  frame->born = born;
+  if (route->follows_latency)
+    gtop_transit_put (&route->far->transit, &(GtopPassage){ frame->key, now, born });
+}
+
+static void hand_over (GtopFrame *frame, const GtopRoute *route, guint buffers) {
+  frame->cell = route->callee;
+  frame->activity = route->activity;
+  frame->work_at_entry = route->callee->work;
+  frame->samples = route->yields_sample ? buffers : 0;
+}
+
+static gboolean has_chain_hooks;
+
+/* A source pad's probes run between the push hook and the chain hook, and are the sender's. */
+static void enter_probes (GtopThread *thread, GtopRoute *route, GstPad *pad, guint buffers) {
+  GtopFrame *frame = thread->top;
+  gboolean on_pad = GTOP_LOAD (pad->num_probes) > 0;
+  if (route->callee && !has_chain_hooks)
+    return;
+  if (route->callee) {
+    frame->held = route;
+    frame->work_at_entry = buffers; /* kept here until the hand-over */
+    GTOP_ADD (route->withheld, buffers);
+  }
+  frame->cell = frame[-1].cell;
+  frame->activity = GST_PAD_IS_BLOCKED (pad) ? GTOP_DOING_BLOCKED : GTOP_DOING_PROBE;
+  frame->samples = 0;
+  thread->probe_port = on_pad || !route->far ? route->near->id : route->far->id;
+  gtop_thread_resume (thread);
+}
+
+static ALWAYS_INLINE void push_pre (guint64 now, GstPad *pad, GstBuffer *first, guint buffers, guint64 bytes,
+                                    GstClockTime duration) {
+  GtopThread *thread = gtop_thread;
+  if (G_UNLIKELY (!thread) && !(thread = gtop_thread_begin (now)))
+    return;
+  GtopRoute *route = gtop_route_of (thread, pad);
+  if (G_UNLIKELY (route->caller != thread->cell) && route->caller)
+    find_caller (thread, route->caller);
+  gtop_thread_close_slice (thread, now);
+  count (route, now, buffers, bytes, duration);
+  if (G_UNLIKELY (route->fresh))
+    prepare_fresh (route, pad, buffers);
+
+  const GtopFrame *sender = thread->top;
+  guint64 born = 0;
+  if (G_UNLIKELY (sender->kind != GTOP_FRAME_BUFFER || sender->traced || route->holds)) {
+    if (sender->kind == GTOP_FRAME_LOOP && route->caller)
+      note_loop_output (thread, route, buffers);
+    born = trace_departure (sender, route, first, now);
+  }
+
+  GtopFrame *frame;
+  if (G_LIKELY (route->callee)) {
+    frame = gtop_thread_enter (thread, pad, GTOP_FRAME_BUFFER, route->callee, route->activity);
+    frame->samples = route->yields_sample ? buffers : 0;
+  } else {
+    frame = gtop_thread_enter (thread, pad, GTOP_FRAME_BUFFER, sender->cell, GTOP_DOING_WORK);
+  }
+  if (G_UNLIKELY (born || is_due (route, now)))
+    trace_arrival (frame, route, first, now, born);
+  if (G_UNLIKELY (GTOP_LOAD (pad->num_probes) ||
+                  (!route->callee && route->far && GTOP_LOAD (route->far->has_probes))))
+    enter_probes (thread, route, pad, buffers);
+  if (G_UNLIKELY (route->fresh)) {
+    route->fresh--;
+    gtop_thread_watch (thread);
+  }
+}
+
+static void on_push_pre (GObject *tracer, guint64 now, GstPad *pad, GstBuffer *buffer) {
+  push_pre (now, pad, buffer, 1, gst_buffer_get_size (buffer), GST_BUFFER_DURATION (buffer));
+}
+
+static void on_push_list_pre (GObject *tracer, guint64 now, GstPad *pad, GstBufferList *list) {
+  guint length = gst_buffer_list_length (list);
+  if (length > 0)
+    push_pre (now, pad, gst_buffer_list_get (list, 0), length, gst_buffer_list_calculate_size (list),
+              GST_CLOCK_TIME_NONE);
+}
+
+static void on_chain_pre (GObject *tracer, guint64 now, GstPad *pad, gpointer data) {
+  GtopThread *thread = gtop_thread;
+  if (G_LIKELY (!thread || !thread->top->held))
+    return;
+  GtopFrame *frame = thread->top;
+  GtopRoute *route = g_steal_pointer (&frame->held);
+  guint buffers = (guint) frame->work_at_entry;
+  gtop_thread_close_slice (thread, now);
+  GTOP_STORE (route->withheld, route->withheld - buffers);
+  hand_over (frame, route, buffers);
+  gtop_thread_resume (thread);
+}
+
+/* A loop that is told to stop sleeps without leaving its thread. */
+static void note_loop_result (GtopThread *thread, GstFlowReturn result) {
+  if (thread->top == thread->frames && thread->has_task && result <= GST_FLOW_FLUSHING) {
+    thread->top->activity = GTOP_DOING_PAUSED;
+    gtop_thread_resume (thread);
+  }
+}
+
+static void on_push_post (GObject *tracer, guint64 now, GstPad *pad, GstFlowReturn result) {
+  GtopThread *thread = gtop_thread;
+  if (G_UNLIKELY (!thread))
+    return;
+  const GtopFrame *frame = gtop_thread_leave (thread, pad, GTOP_FRAME_BUFFER, now);
+  if (G_UNLIKELY (frame && frame->traced) && frame->born && frame->samples &&
+      frame->cell->node->role == GTOP_ROLE_SINK)
+    gtop_tally_add (&frame->cell->latency, now - frame->born, 1);
+  if (G_UNLIKELY (result != GST_FLOW_OK))
+    note_loop_result (thread, result);
+}
+
+static void on_pull_pre (GObject *tracer, guint64 now, GstPad *pad, guint64 offset, guint size) {
+  GtopThread *thread = gtop_thread;
+  if (!thread && !(thread = gtop_thread_begin (now)))
+    return;
+  GtopRoute *route = gtop_route_of (thread, pad);
+  if (route->caller && route->caller != thread->cell && thread->has_task)
+    find_caller (thread, route->caller);
+  if (route->caller && thread->top == thread->frames && thread->cell == route->caller) {
+    GTOP_STORE (route->caller->node->loop_activity, GTOP_DOING_WORK);
+    if (route->caller->node->role == GTOP_ROLE_SINK)
+      note_loop_output (thread, route, 1);
+  }
+  gtop_thread_close_slice (thread, now);
+  gtop_thread_enter (thread, pad, GTOP_FRAME_PULL, route->callee ? route->callee : thread->cell,
+                     route->activity);
+}
+
+static void on_pull_post (GObject *tracer, guint64 now, GstPad *pad, GstBuffer *buffer,
+                          GstFlowReturn result) {
+  GtopThread *thread = gtop_thread;
+  const GtopFrame *frame = thread ? gtop_thread_leave (thread, pad, GTOP_FRAME_PULL, now) : NULL;
+  if (!frame || !buffer || result != GST_FLOW_OK)
+    return;
+  guint64 work = frame->cell->work - frame->work_at_entry;
+  GtopRoute *route = gtop_route_of (thread, pad);
+  count (route, now, 1, gst_buffer_get_size (buffer), GST_CLOCK_TIME_NONE);
+  if (route->callee)
+    gtop_tally_add (&route->callee->proctime, work, 1);
+}
+
+/* Events and queries are rare, so they look their element up. Time in a ghost pad stays with the caller. */
+static void enter_pad (GtopThread *thread, guint64 now, GstPad *key, GtopFrameKind kind, GstPad *receiver,
+                       gboolean downstream) {
+  GtopPort *port = receiver ? gtop_port_of (receiver) : NULL;
+  GtopNode *node = port && !port->is_proxy ? port->node : NULL;
+  GtopCell *cell = node ? gtop_thread_cell (thread, node) : thread->cell;
+  gtop_thread_close_slice (thread, now);
+  GtopActivity activity = node && downstream ? node->input_activity : GTOP_DOING_WORK;
+  gtop_thread_enter (thread, key, kind, cell,
+                     !node && GST_PAD_IS_BLOCKED (key) ? GTOP_DOING_BLOCKED : activity);
+}
+
+/* What an event tells about the pipeline, whichever thread sends it. */
+static void read_event (GstPad *pad, GstPad *peer, GstEvent *event) {
+  if (GST_EVENT_TYPE (event) == GST_EVENT_LATENCY) {
+    GtopNode *node = gtop_port_of (pad)->node;
+    GstClockTime latency;
+    gst_event_parse_latency (event, &latency);
+    if (node && node->role == GTOP_ROLE_SINK)
+      GTOP_STORE (node->latency_ms, (guint32) (latency / GST_MSECOND));
+  } else if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP && peer && gtop_port_of (peer)->node) {
+    __atomic_add_fetch (&gtop_port_of (peer)->node->flushes, 1, __ATOMIC_RELAXED);
+  } else if (GST_EVENT_TYPE (event) == GST_EVENT_GAP && peer) {
+    GTOP_STORE (gtop_port_of (peer)->gap_event_at, gtop_now ());
+  }
+}
+
+static void on_event_pre (GObject *tracer, guint64 now, GstPad *pad, GstEvent *event) {
+  if (gtop_tracer.forked)
+    return;
+  g_autoptr (GstPad) peer = gst_pad_get_peer (pad);
+  GstEventType type = GST_EVENT_TYPE (event);
+  read_event (pad, peer, event);
+  GtopThread *thread = type == GST_EVENT_CAPS ? gtop_thread_begin (now) : gtop_thread;
+  if (!thread)
+    return;
+  GtopRoute *route = gtop_route_slot (thread, pad)->route;
+  if (route && (type == GST_EVENT_CAPS || type == GST_EVENT_SEGMENT))
+    route->fresh = MAX (route->fresh, type == GST_EVENT_CAPS ? GTOP_FRESH_BUFFERS : 1);
+  GtopCell *sender = thread->top == thread->frames ? thread->cell : NULL;
+  if (sender && thread->has_task && GST_PAD_IS_SRC (pad) && GST_EVENT_IS_SERIALIZED (event)) {
+    gtop_thread_close_slice (thread, now);
+    thread->top->activity = type == GST_EVENT_EOS ? GTOP_DOING_PAUSED : GTOP_DOING_LOOP;
+  }
+  enter_pad (thread, now, pad, GTOP_FRAME_EVENT, peer, GST_PAD_IS_SRC (pad));
+  if (type == GST_EVENT_CAPS) {
+    gtop_thread_watch (thread);
+    if (sender)
+      sender->work_at_output = sender->work; /* negotiation is no part of the next buffer */
+  }
+}
+
+static void on_event_post (GObject *tracer, guint64 now, GstPad *pad, gboolean result) {
+  if (gtop_thread)
+    gtop_thread_leave (gtop_thread, pad, GTOP_FRAME_EVENT, now);
+}
+
+static void on_query_pre (GObject *tracer, guint64 now, GstPad *pad, GstQuery *query) {
+  GtopThread *thread = gtop_thread;
+  if (!thread)
+    return;
+  if (thread->top->kind == GTOP_FRAME_QUERY && thread->top->pad == pad)
+    gtop_thread_leave (thread, pad, GTOP_FRAME_QUERY, now); /* its post hook was skipped */
+  enter_pad (thread, now, pad, GTOP_FRAME_QUERY, pad, GST_QUERY_IS_SERIALIZED (query));
+}
+
+static void on_query_post (GObject *tracer, guint64 now, GstPad *pad, GstQuery *query, gboolean result) {
+  if (gtop_thread)
+    gtop_thread_leave (gtop_thread, pad, GTOP_FRAME_QUERY, now);
+}
+
+void gtop_flow_hooks_register (GstTracer *tracer) {
+  gst_tracing_register_hook (tracer, "pad-push-pre", G_CALLBACK (on_push_pre));
+  gst_tracing_register_hook (tracer, "pad-push-post", G_CALLBACK (on_push_post));
+  gst_tracing_register_hook (tracer, "pad-push-list-pre", G_CALLBACK (on_push_list_pre));
+  gst_tracing_register_hook (tracer, "pad-push-list-post", G_CALLBACK (on_push_post));
+  gst_tracing_register_hook (tracer, "pad-pull-range-pre", G_CALLBACK (on_pull_pre));
+  gst_tracing_register_hook (tracer, "pad-pull-range-post", G_CALLBACK (on_pull_post));
+  gst_tracing_register_hook (tracer, "pad-push-event-pre", G_CALLBACK (on_event_pre));
+  gst_tracing_register_hook (tracer, "pad-push-event-post", G_CALLBACK (on_event_post));
+  gst_tracing_register_hook (tracer, "pad-query-pre", G_CALLBACK (on_query_pre));
+  gst_tracing_register_hook (tracer, "pad-query-post", G_CALLBACK (on_query_post));
+
+  /* A name that the running GStreamer does not know would subscribe to every hook. */
+  guint major, minor, micro, nano;
+  gst_version (&major, &minor, &micro, &nano);
+  has_chain_hooks = minor >= 22;
+  if (has_chain_hooks) {
+    gst_tracing_register_hook (tracer, "pad-chain-pre", G_CALLBACK (on_chain_pre));
+    gst_tracing_register_hook (tracer, "pad-chain-list-pre", G_CALLBACK (on_chain_pre));
+  }
+}

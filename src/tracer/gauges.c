@@ -1,0 +1,169 @@
+#include "tracer/gauges.h"
+
+#include "tracer/inspect.h"
+#include "tracer/route.h"
+
+/* Under the tracer's lock. */
+struct GtopGauge {
+  guint64 last_total, last_lost, last_late;
+  gint64 previous_missing, counted_missing; /* of a leaky queue: in, less out, less level */
+  guint32 flushes;
+};
+
+enum {
+  BUFFERS,
+  BYTES,
+  TIME,
+  N_UNITS
+};
+static const char *const level_names[] = { "current-level-buffers", "current-level-bytes",
+                                           "current-level-time" };
+static const char *const queue_limit_names[] = { "max-size-buffers", "max-size-bytes", "max-size-time" };
+static const char *const appsrc_limit_names[] = { "max-buffers", "max-bytes", "max-time" };
+
+typedef struct {
+  guint64 amounts[N_UNITS], permille;
+  gboolean known[N_UNITS];
+} Level;
+
+static GtopGauge *gauge_of (GtopNode *node) {
+  if (!node->gauge)
+    node->gauge = g_new0 (GtopGauge, 1);
+  return node->gauge;
+}
+
+/* @holder is @element, or a multiqueue's pad. */
+static Level read_level (gpointer holder, GstElement *element, const GtopNode *node) {
+  const char *const *limit_names = node->role == GTOP_ROLE_QUEUE ? queue_limit_names : appsrc_limit_names;
+  Level level = { 0 };
+  for (guint unit = 0; unit < N_UNITS; unit++) {
+    guint64 limit;
+    level.known[unit] = gtop_read_property (holder, level_names[unit], &level.amounts[unit]);
+    if (level.amounts[unit] > 0 && gtop_read_property (element, limit_names[unit], &limit) && limit > 0)
+      level.permille = MAX (level.permille, MIN (level.amounts[unit], limit) * 1000 / limit);
+  }
+  return level;
+}
+
+static void put_level (GtopCounters *counters, const Level *level, guint64 ms) {
+  static const GtopField fields[] = { GTOP_LEVEL_BUFFERS, GTOP_LEVEL_BYTES, GTOP_LEVEL_TIME_US };
+  if (!level->known[BYTES])
+    return;
+  GTOP_LOCKED;
+  gtop_counters_put (counters, GTOP_LEVEL_MS, ms);
+  gtop_counters_put (counters, GTOP_LEVEL_PERMILLE, level->permille * ms);
+  for (guint unit = 0; unit < N_UNITS; unit++)
+    if (level->known[unit])
+      gtop_counters_put (counters, fields[unit], level->amounts[unit] / (unit == TIME ? GTOP_US : 1) * ms);
+}
+
+static void sample_lanes (GtopNode *node, GstElement *element, guint64 elapsed_ms) {
+  g_autoptr (GPtrArray) pads = gtop_list_pads (element);
+  Level all = { 0 };
+  GTOP_EACH (GstPad, pad, pads) {
+    if (!GST_PAD_IS_SRC (pad) || !gst_pad_is_active (pad))
+      continue;
+    Level lane = read_level (pad, element, node);
+    put_level (&gtop_port_of (pad)->pending, &lane, elapsed_ms);
+    for (guint unit = 0; unit < N_UNITS; unit++) {
+      all.known[unit] |= lane.known[unit];
+      all.amounts[unit] =
+          unit == TIME ? MAX (all.amounts[unit], lane.amounts[unit]) : all.amounts[unit] + lane.amounts[unit];
+    }
+    all.permille = MAX (all.permille, lane.permille);
+  }
+  put_level (&node->pending, &all, elapsed_ms);
+}
+
+static gint64 buffers_through (GstElement *element, const char *pad_name) {
+  g_autoptr (GstPad) pad = gst_element_get_static_pad (element, pad_name);
+  const GtopPort *port = gtop_port_of (pad);
+  GTOP_LOCKED;
+  guint64 total = port->past_buffers;
+  for (const GSList *l = port->routes; l; l = l->next)
+    total += gtop_route_count (l->data, port);
+  return (gint64) total;
+}
+
+/* A queue keeps no count of what it leaks. A buffer on its way in or out looks missing too, so one counts as
+ * dropped only when two readings agree. What a flush discards was not dropped. */
+static void count_leaks (GtopNode *node, GstElement *element, gboolean at_rest) {
+  guint64 leaky = 0, level = 0;
+  if (!gtop_is_a (element, "GstQueue") || !gtop_read_property (element, "leaky", &leaky))
+    return;
+  guint32 flushes = GTOP_LOAD (node->flushes);
+  gint64 in = buffers_through (element, "sink");
+  gtop_read_property (element, level_names[BUFFERS], &level);
+  gint64 missing = in - (gint64) level - buffers_through (element, "src");
+  GTOP_LOCKED;
+  GtopGauge *gauge = gauge_of (node);
+  gint64 certain = at_rest ? missing : MIN (missing, gauge->previous_missing);
+  if (!leaky || (flushes != gauge->flushes && flushes > 1)) {
+    gauge->counted_missing = missing;
+  } else if (certain > gauge->counted_missing) {
+    gtop_counters_put (&node->pending, GTOP_DROPPED, (guint64) (certain - gauge->counted_missing));
+    gauge->counted_missing = certain;
+  }
+  gauge->previous_missing = missing;
+  gauge->flushes = flushes;
+}
+
+void gtop_gauges_sample (GtopNode *node, GstElement *element, guint64 elapsed_ms) {
+  if (node->has_lanes) {
+    sample_lanes (node, element, elapsed_ms);
+    return;
+  }
+  Level level = read_level (element, element, node);
+  put_level (&node->pending, &level, elapsed_ms);
+  count_leaks (node, element, FALSE);
+}
+
+/* Totals restart from zero on a flush. */
+static void put_total (GtopNode *node, GtopField field, guint64 *last, guint64 total) {
+  gtop_counters_put (&node->pending, field, total >= *last ? total - *last : total);
+  *last = total;
+}
+
+static GstStructure *read_stats (GstElement *element) {
+  const GParamSpec *spec = g_object_class_find_property (G_OBJECT_GET_CLASS (element), "stats");
+  GstStructure *stats = NULL;
+  if (spec && spec->value_type == GST_TYPE_STRUCTURE)
+    g_object_get (element, "stats", &stats, NULL);
+  return stats;
+}
+
+void gtop_gauges_read_totals (GtopNode *node, GstElement *element, gboolean at_rest) {
+  gboolean is_jitter_buffer = gtop_is_a (element, "GstRtpJitterBuffer");
+  gboolean is_app = gtop_is_a (element, "GstAppSink") || gtop_is_a (element, "GstAppSrc");
+  g_autoptr (GstStructure) stats =
+      is_jitter_buffer || gtop_is_a (element, "GstBaseSink") ? read_stats (element) : NULL;
+  guint64 late_drops = 0, leaks = 0, lost, late;
+  gboolean has_late_drops = stats && gst_structure_get_uint64 (stats, "dropped", &late_drops);
+  gboolean has_leaks = is_app && gtop_read_property (element, "dropped", &leaks); /* since 1.28 */
+  if (at_rest)
+    count_leaks (node, element, TRUE);
+
+  GTOP_LOCKED;
+  if (is_jitter_buffer && stats && gst_structure_get_uint64 (stats, "num-lost", &lost) &&
+      gst_structure_get_uint64 (stats, "num-late", &late)) {
+    put_total (node, GTOP_PACKETS_LOST, &gauge_of (node)->last_lost, lost);
+    put_total (node, GTOP_PACKETS_LATE, &gauge_of (node)->last_late, late);
+  }
+  if (is_app && !has_leaks && (node->description->flags & GTOP_LEAKY))
+    return; /* it may be dropping, and does not say */
+  if (has_late_drops || has_leaks)
+    put_total (node, GTOP_DROPPED, &gauge_of (node)->last_total, late_drops + leaks);
+  else
+    gtop_counters_put (&node->pending, GTOP_DROPPED, gtop_advance (&node->reported_drops, node->qos_dropped));
+}
+
+/* A sink pad's probes run inside the element's frame with no hook around them, so they are sampled. GLib
+ * marks a hook while it is being called, and the pad lets go of its lock meanwhile. */
+gboolean gtop_pad_is_in_probe (GstPad *pad) {
+  gboolean found = FALSE;
+  GST_OBJECT_LOCK (pad);
+  for (const GHook *hook = pad->probes.hooks; hook && !GST_PAD_IS_BLOCKING (pad); hook = hook->next)
+    found |= G_HOOK_IN_CALL (hook);
+  GST_OBJECT_UNLOCK (pad);
+  return found;
+}

@@ -1,0 +1,220 @@
+#include "tracer/harvest.h"
+
+#include "tracer/route.h"
+
+#include <string.h>
+
+#define SNAPSHOT_TRIES 4
+#define STALE_SLICE_NS (100 * GTOP_US)
+
+/* One cell's time in this tick. */
+typedef struct {
+  GtopCell *cell;
+  GtopSpent spent[GTOP_N_ACTIVITIES];
+  guint64 runnable[GTOP_N_ACTIVITIES];
+} Portion;
+
+/* A stalled element fires no hook, so the slice that is still open counts too. */
+static void add_open_slice (const GtopThread *thread, Portion *portions, guint64 start, guint64 now) {
+  const GtopCell *cell = GTOP_LOAD (thread->cell);
+  GtopActivity doing = GTOP_LOAD (thread->activity);
+  guint64 billed = GTOP_LOAD (thread->cpu_mark) + gtop_minus (start, GTOP_LOAD (thread->cpu_mark_at));
+  guint64 length = gtop_minus (now, start), clock = gtop_proc_thread_cpu_ns (thread->tid);
+  guint64 cpu = MIN (length, gtop_minus (clock, billed));
+  for (guint i = 0; i < thread->cells->len; i++)
+    if (portions[i].cell == cell)
+      gtop_bill (portions[i].spent, cell->node, doing, start, (GtopSpent){ cpu, length - cpu });
+}
+
+/* Totals and the open slice must be of one moment. On a busy thread they never are, but its slices are tiny.
+ */
+static guint64 snapshot (const GtopThread *thread, Portion *portions) {
+  guint64 now = 0;
+  for (guint tries = 0; tries < SNAPSHOT_TRIES; tries++) {
+    guint64 start = GTOP_ACQUIRE (thread->slice_start);
+    for (guint i = 0; i < thread->cells->len; i++) {
+      GtopCell *cell = portions[i].cell = thread->cells->pdata[i];
+      for (guint doing = 0; doing < GTOP_N_ACTIVITIES; doing++)
+        portions[i].spent[doing] =
+            (GtopSpent){ GTOP_ACQUIRE (cell->spent[doing].cpu), GTOP_ACQUIRE (cell->spent[doing].off) };
+    }
+    if (thread->ended_at)
+      return thread->ended_at;
+    now = gtop_now ();
+    if (gtop_minus (now, start) < STALE_SLICE_NS)
+      break;
+    add_open_slice (thread, portions, start, now);
+    if (GTOP_ACQUIRE (thread->slice_start) == start)
+      break;
+  }
+  return now;
+}
+
+/* The kernel counts runnable time per thread. It falls where CPU was wanted, as far as that place was off the
+ * CPU at all; the rest is the delay in waking up, which follows the waits. */
+static void spread_runnable (Portion *portions, guint n, guint64 runnable) {
+  for (guint round = 0; round < 4 && runnable > 0; round++) {
+    gboolean by_cpu = round < 3;
+    double total = 0;
+    for (guint i = 0; i < n * GTOP_N_ACTIVITIES; i++) {
+      const GtopSpent *spent = &portions[i / GTOP_N_ACTIVITIES].spent[i % GTOP_N_ACTIVITIES];
+      total += (double) (spent->off == 0 ? 0 : by_cpu ? spent->cpu : spent->off);
+    }
+    double each = total > 0 ? (double) runnable / total : 0;
+    for (guint i = 0; i < n * GTOP_N_ACTIVITIES; i++) {
+      GtopSpent *spent = &portions[i / GTOP_N_ACTIVITIES].spent[i % GTOP_N_ACTIVITIES];
+      guint64 moved = MIN (spent->off, (guint64) (each * (double) (by_cpu ? spent->cpu : spent->off)));
+      spent->off -= moved;
+      portions[i / GTOP_N_ACTIVITIES].runnable[i % GTOP_N_ACTIVITIES] += moved;
+      runnable = gtop_minus (runnable, moved);
+    }
+  }
+}
+
+static void put_portion (GtopCounters *share, const Portion *portion, GtopTick *tick, gboolean has_runnable) {
+  static const GtopField state_of[GTOP_N_ACTIVITIES] = {
+    [GTOP_DOING_WORK] = GTOP_WAIT,       [GTOP_DOING_LOOP] = GTOP_WAIT,
+    [GTOP_DOING_PROBE] = GTOP_WAIT,      [GTOP_DOING_CLOCK] = GTOP_CLOCK,
+    [GTOP_DOING_BLOCKED] = GTOP_BLOCKED, [GTOP_DOING_POOL] = GTOP_BLOCKED,
+    [GTOP_DOING_STARVED] = GTOP_STARVED, [GTOP_DOING_PAUSED] = GTOP_PAUSED,
+  };
+  for (guint doing = 0; doing < GTOP_N_ACTIVITIES; doing++) {
+    GtopActivity resolved = gtop_resolve_activity (portion->cell->node, doing);
+    gtop_counters_put (share, GTOP_CPU, portion->spent[doing].cpu);
+    gtop_counters_put (share, state_of[resolved], portion->spent[doing].off);
+    if (has_runnable)
+      gtop_counters_put (share, GTOP_RUNNABLE, portion->runnable[doing]);
+  }
+  if (portion->spent[GTOP_DOING_POOL].off)
+    gtop_counters_put (share, GTOP_POOL, portion->spent[GTOP_DOING_POOL].off);
+  guint64 probing = portion->spent[GTOP_DOING_PROBE].cpu + portion->spent[GTOP_DOING_PROBE].off +
+                    portion->runnable[GTOP_DOING_PROBE];
+  guint32 probe_port = GTOP_LOAD (portion->cell->probe_port);
+  if (probing)
+    gtop_counters_put (share, GTOP_APP, probing);
+  if (probing && probe_port)
+    gtop_counters_put (gtop_tick_counters (tick, probe_port), GTOP_APP, probing);
+}
+
+static void harvest_cell (const GtopThread *thread, const Portion *portion, GtopTick *tick,
+                          GPtrArray *described, gboolean has_runnable) {
+  GtopCell *cell = portion->cell;
+  GTOP_STORE (cell->retired, thread->ended_at || cell->node->dead);
+  if (!cell->node->started)
+    return;
+  GtopCounters *element = gtop_tick_counters (tick, cell->node->id);
+  gtop_tally_drain (&cell->proctime, &element->proctime);
+  gtop_tally_drain (&cell->latency, &element->latency);
+  guint64 total = 0;
+  for (guint doing = 0; doing < GTOP_N_ACTIVITIES; doing++)
+    total += portion->spent[doing].cpu + portion->spent[doing].off + portion->runnable[doing];
+  if (total == 0 && !(cell->retired && cell->announced))
+    return;
+  cell->announced = TRUE;
+  put_portion (gtop_tick_counters (tick, cell->id), portion, tick, has_runnable);
+  g_ptr_array_add (described, gtop_entity_new (&(GtopEntity){ .id = cell->id,
+                                                              .kind = GTOP_KIND_SHARE,
+                                                              .flags = cell->retired ? GTOP_GONE : 0,
+                                                              .parent = cell->node->id,
+                                                              .thread = thread->id }));
+}
+
+static void harvest_time (GtopThread *thread, GtopTick *tick, GPtrArray *described,
+                          const guint64 *runnable_total) {
+  guint n = thread->cells->len;
+  g_autofree Portion *portions = g_new0 (Portion, MAX (n, 1));
+  guint64 now = snapshot (thread, portions);
+  for (guint i = 0; i < n; i++)
+    for (guint doing = 0; doing < GTOP_N_ACTIVITIES; doing++) {
+      GtopSpent *spent = &portions[i].spent[doing], *reported = &portions[i].cell->reported[doing];
+      *spent =
+          (GtopSpent){ gtop_advance (&reported->cpu, spent->cpu), gtop_advance (&reported->off, spent->off) };
+    }
+  /* A thread with no owner spends most of its time outside GStreamer, so its runnable time is not the
+   * elements'. */
+  if (runnable_total && thread->owner_id)
+    spread_runnable (portions, n, gtop_advance (&thread->reported_runnable, *runnable_total));
+
+  g_ptr_array_add (described, gtop_entity_new (&(GtopEntity){ .id = thread->id,
+                                                              .kind = GTOP_KIND_THREAD,
+                                                              .flags = thread->ended_at ? GTOP_GONE : 0,
+                                                              .parent = thread->owner_id,
+                                                              .system_id = (guint32) thread->tid,
+                                                              .name = thread->name }));
+  gtop_counters_put (gtop_tick_counters (tick, thread->id), GTOP_SPAN,
+                     gtop_advance (&thread->reported_span, gtop_minus (now, thread->started_at)));
+  for (guint i = n; i-- > 0;) {
+    harvest_cell (thread, &portions[i], tick, described, runnable_total != NULL);
+    if (portions[i].cell->retired)
+      gtop_cell_unref (g_ptr_array_remove_index_fast (thread->cells, i));
+  }
+}
+
+static void put_flow (GtopPort *port, const GtopCounters *flow, guint64 buffers, guint64 last_at) {
+  if (!port || port->is_proxy || !port->node)
+    return;
+  gtop_counters_put (&port->pending, GTOP_BUFFERS, buffers);
+  gtop_counters_put (&port->pending, GTOP_BYTES, flow->values[GTOP_BYTES]);
+  if (buffers == 0)
+    return;
+  guint64 since = port->last_buffer_at ? port->last_buffer_at : port->node->running_since;
+  port->last_buffer_at = MAX (port->last_buffer_at, last_at);
+  if (gtop_keeps_pace (port->node)) {
+    guint64 gaps = since ? gtop_minus (last_at, since) : 0;
+    gtop_counters_put (&port->pending, GTOP_MEDIA, flow->values[GTOP_MEDIA]);
+    gtop_counters_put (&port->pending, GTOP_GAPS, gaps);
+    gtop_counters_put (&port->pending, GTOP_GAP, MAX (flow->values[GTOP_GAP], gaps / buffers));
+  }
+}
+
+static void unlist_route (GtopPort *port, GtopRoute *route) {
+  if (!port)
+    return;
+  port->past_buffers += gtop_route_count (route, port);
+  port->routes = g_slist_remove (port->routes, route);
+}
+
+static void harvest_routes (GtopThread *thread) {
+  for (guint i = thread->routes->len; i-- > 0;) {
+    GtopRoute *route = thread->routes->pdata[i];
+    gboolean retired = gtop_route_is_retired (route);
+    guint64 sent = gtop_advance (&route->reported_buffers, gtop_route_count (route, route->near));
+    guint64 delivered =
+        route->far ? gtop_advance (&route->reported_delivered, gtop_route_count (route, route->far)) : 0;
+    GtopCounters flow = { 0 };
+    flow.values[GTOP_BYTES] = gtop_advance (&route->reported_bytes, GTOP_LOAD (route->bytes));
+    flow.values[GTOP_MEDIA] = gtop_advance (&route->reported_media, GTOP_LOAD (route->media_ns));
+    flow.values[GTOP_GAP] = __atomic_exchange_n (&route->longest_gap, 0, __ATOMIC_RELAXED);
+    put_flow (route->near, &flow, sent, GTOP_LOAD (route->last_at));
+    if (delivered + 1 < sent) /* a probe dropped some, of sizes that are not kept apart */
+      flow.values[GTOP_BYTES] =
+          (guint64) ((double) flow.values[GTOP_BYTES] * (double) delivered / (double) sent);
+    put_flow (route->far, &flow, delivered, delivered ? GTOP_LOAD (route->last_at) : 0);
+    if (retired) {
+      unlist_route (route->near, route);
+      unlist_route (route->far, route);
+      gtop_route_unref (g_ptr_array_remove_index_fast (thread->routes, i));
+    }
+  }
+}
+
+void gtop_harvest_threads (GtopTick *tick, GPtrArray *described) {
+  g_autoptr (GPtrArray) threads = gtop_copy_list (gtop_tracer.threads, gtop_thread_unref);
+  GTOP_EACH (GtopThread, thread, threads) {
+    char name[GTOP_THREAD_NAME_BYTES];
+    guint64 runnable = 0;
+    gboolean has_name = gtop_proc_thread_name (thread->tid, name);
+    gboolean has_runnable = gtop_proc_thread_runnable_ns (thread->tid, &runnable);
+    GTOP_LOCKED;
+    if (thread->ended_at) {
+      runnable = thread->final_runnable;
+      has_runnable = thread->has_final_runnable;
+    } else if (has_name) {
+      memcpy (thread->name, name, sizeof name);
+    }
+    harvest_time (thread, tick, described, has_runnable ? &runnable : NULL);
+    harvest_routes (thread);
+    if (thread->ended_at && g_ptr_array_remove (gtop_tracer.threads, thread))
+      gtop_thread_unref (thread);
+  }
+}

@@ -1,0 +1,213 @@
+#include "tracer/objects.h"
+
+#include "tracer/route.h"
+#include "tracer/transit.h"
+
+#include <string.h>
+
+GtopTracerState gtop_tracer = { .clock_offset = G_MAXUINT64 };
+
+static GQuark shadow_quark;
+static char untracked_mark; /* its address stands in for the node of an element past the limit */
+
+void gtop_objects_init (void) {
+  shadow_quark = g_quark_from_static_string ("gst-top-shadow");
+  gtop_tracer.nodes = g_ptr_array_new ();
+  gtop_tracer.ports = g_ptr_array_new ();
+  gtop_tracer.threads = g_ptr_array_new ();
+}
+
+guint32 gtop_next_id (void) {
+  static guint32 last = GTOP_PROCESS_ID;
+  return __atomic_add_fetch (&last, 1, __ATOMIC_RELAXED);
+}
+
+GPtrArray *gtop_copy_list (const GPtrArray *list, GDestroyNotify unref) {
+  GTOP_LOCKED;
+  GPtrArray *copy = g_ptr_array_new_full (list->len, unref);
+  GTOP_EACH (void, member, list)
+    g_ptr_array_add (copy, g_atomic_rc_box_acquire (member));
+  return copy;
+}
+
+gboolean gtop_is_a (gpointer object, const char *type_name) {
+  GType type = g_type_from_name (type_name);
+  return type && g_type_is_a (G_OBJECT_TYPE (object), type);
+}
+
+gboolean gtop_read_property (gpointer object, const char *name, guint64 *out) {
+  GParamSpec *spec = g_object_class_find_property (G_OBJECT_GET_CLASS (object), name);
+  if (!spec || !(spec->flags & G_PARAM_READABLE) ||
+      !g_value_type_transformable (spec->value_type, G_TYPE_INT64))
+    return FALSE;
+  g_auto (GValue) value = G_VALUE_INIT;
+  g_object_get_property (object, name, g_value_init (&value, G_TYPE_INT64));
+  *out = (guint64) MAX (g_value_get_int64 (&value), 0);
+  return TRUE;
+}
+
+static gboolean has_several_inputs (GstElement *element) {
+  for (GList *l = gst_element_get_pad_template_list (element); l; l = l->next)
+    if (GST_PAD_TEMPLATE_DIRECTION (l->data) == GST_PAD_SINK &&
+        GST_PAD_TEMPLATE_PRESENCE (l->data) == GST_PAD_REQUEST)
+      return TRUE;
+  return element->numsinkpads > 1;
+}
+
+static gboolean can_have_pads (GstElement *element, GstPadDirection direction) {
+  for (GList *l = gst_element_get_pad_template_list (element); l; l = l->next)
+    if (GST_PAD_TEMPLATE_DIRECTION (l->data) == direction)
+      return TRUE;
+  return (direction == GST_PAD_SRC ? element->numsrcpads : element->numsinkpads) > 0;
+}
+
+static GtopRole role_of (GstElement *element) {
+  static const char *const queues[] = { "GstQueue", "GstQueue2", "GstMultiQueue", "GstDownloadBuffer",
+                                        "GstRtpJitterBuffer" };
+  if (GST_IS_BIN (element))
+    return GTOP_ROLE_BIN;
+  for (guint i = 0; i < G_N_ELEMENTS (queues); i++)
+    if (gtop_is_a (element, queues[i]))
+      return GTOP_ROLE_QUEUE;
+  if (!can_have_pads (element, GST_PAD_SINK))
+    return GTOP_ROLE_SOURCE;
+  if (!can_have_pads (element, GST_PAD_SRC))
+    return GTOP_ROLE_SINK;
+  if (gtop_is_a (element, "GstAggregator"))
+    return GTOP_ROLE_AGGREGATOR;
+  return has_several_inputs (element) ? GTOP_ROLE_MERGER : GTOP_ROLE_FILTER;
+}
+
+static GtopActivity input_activity_of (GstElement *element, GtopRole role) {
+  if (role == GTOP_ROLE_QUEUE || role == GTOP_ROLE_AGGREGATOR || role == GTOP_ROLE_MERGER)
+    return GTOP_DOING_BLOCKED;
+  return gtop_is_a (element, "GstAudioBaseSink") ? GTOP_DOING_CLOCK : GTOP_DOING_WORK;
+}
+
+static void node_finalize (gpointer data) {
+  GtopNode *self = data;
+  g_weak_ref_clear (&self->element);
+  g_clear_pointer (&self->description, gtop_entity_unref);
+  gtop_counters_clear (&self->pending);
+  g_free (self->gauge);
+}
+
+void gtop_node_unref (gpointer self) {
+  g_atomic_rc_box_release_full (self, node_finalize);
+}
+
+static void element_finalized (gpointer data) {
+  if (gtop_tracer.forked)
+    return;
+  GTOP_LOCKED;
+  if (data == &untracked_mark) {
+    gtop_tracer.untracked--;
+    return;
+  }
+  GTOP_STORE (((GtopNode *) data)->dead, TRUE);
+  gtop_tracer.live_elements--;
+  gtop_node_unref (data);
+}
+
+static GtopNode *node_new (GstElement *element) {
+  GtopNode *self = g_atomic_rc_box_new0 (GtopNode);
+  self->id = gtop_next_id ();
+  self->role = role_of (element);
+  self->input_activity = input_activity_of (element, self->role);
+  self->has_lanes = gtop_is_a (element, "GstMultiQueue");
+  self->has_level =
+      self->has_lanes || (self->role != GTOP_ROLE_BIN &&
+                          g_object_class_find_property (G_OBJECT_GET_CLASS (element), "current-level-bytes"));
+  self->loop_activity = self->role == GTOP_ROLE_SOURCE && !gtop_is_a (element, "GstAppSrc")
+                            ? GTOP_DOING_WORK
+                            : GTOP_DOING_STARVED;
+  g_weak_ref_init (&self->element, element);
+  return self;
+}
+
+GtopNode *gtop_node_of (GstElement *element) {
+  gpointer shadow = g_object_get_qdata (G_OBJECT (element), shadow_quark);
+  if (!shadow) {
+    GtopNode *made = node_new (element);
+    GTOP_LOCKED;
+    shadow = g_object_get_qdata (G_OBJECT (element), shadow_quark); /* another thread may have won */
+    if (!shadow && gtop_tracer.live_elements >= GTOP_MAX_ELEMENTS) {
+      gtop_tracer.untracked++;
+      g_object_set_qdata_full (G_OBJECT (element), shadow_quark, shadow = &untracked_mark, element_finalized);
+    } else if (!shadow) {
+      gtop_tracer.live_elements++;
+      g_ptr_array_add (gtop_tracer.nodes, g_atomic_rc_box_acquire (made));
+      g_object_set_qdata_full (G_OBJECT (element), shadow_quark, shadow = g_atomic_rc_box_acquire (made),
+                               element_finalized);
+    }
+    gtop_node_unref (made);
+  }
+  return shadow == &untracked_mark ? NULL : shadow;
+}
+
+static void port_finalize (gpointer data) {
+  GtopPort *self = data;
+  g_weak_ref_clear (&self->pad);
+  g_clear_pointer (&self->node, gtop_node_unref);
+  g_clear_pointer (&self->description, gtop_entity_unref);
+  g_clear_pointer (&self->transit, gtop_transit_free);
+  gtop_counters_clear (&self->pending);
+}
+
+void gtop_port_unref (gpointer self) {
+  g_atomic_rc_box_release_full (self, port_finalize);
+}
+
+static void pad_finalized (gpointer data) {
+  if (gtop_tracer.forked)
+    return;
+  GtopPort *self = data;
+  GTOP_LOCKED;
+  self->dead = TRUE;
+  for (GSList *l = self->routes; l; l = l->next)
+    gtop_route_retire (l->data);
+  gtop_port_unref (self);
+}
+
+static GtopPort *port_new (GstPad *pad) {
+  GtopPort *self = g_atomic_rc_box_new0 (GtopPort);
+  g_autoptr (GstObject) parent = gst_object_get_parent (GST_OBJECT (pad));
+  GtopNode *node = GST_IS_ELEMENT (parent) ? gtop_node_of (GST_ELEMENT (parent)) : NULL;
+  self->id = gtop_next_id ();
+  self->node = node ? g_atomic_rc_box_acquire (node) : NULL;
+  self->is_proxy = GST_IS_PROXY_PAD (pad);
+  const char *number = node && node->has_lanes ? strchr (GST_OBJECT_NAME (pad), '_') : NULL;
+  self->lane = number ? (guint32) g_ascii_strtoull (number + 1, NULL, 10) + 1 : 0;
+  g_weak_ref_init (&self->pad, pad);
+  return self;
+}
+
+GtopPort *gtop_port_of (GstPad *pad) {
+  GtopPort *port = g_object_get_qdata (G_OBJECT (pad), shadow_quark);
+  if (port && (port->node || !GST_OBJECT_PARENT (pad) || !GST_IS_ELEMENT (GST_OBJECT_PARENT (pad)) ||
+               GTOP_LOAD (gtop_tracer.untracked)))
+    return port;
+  /* Either new, or first seen before it was added to its element. */
+  GtopPort *made = port_new (pad);
+  GTOP_LOCKED;
+  port = g_object_get_qdata (G_OBJECT (pad), shadow_quark);
+  if (!port) {
+    g_ptr_array_add (gtop_tracer.ports, g_atomic_rc_box_acquire (made));
+    g_object_set_qdata_full (G_OBJECT (pad), shadow_quark, made, pad_finalized);
+    return made;
+  }
+  if (!port->node) {
+    port->node = g_steal_pointer (&made->node);
+    port->lane = made->lane;
+    for (GSList *l = port->routes; l; l = l->next)
+      gtop_route_retire (l->data);
+  }
+  gtop_port_unref (made);
+  return port;
+}
+
+guint64 gtop_node_ran_ns (const GtopNode *self, guint64 now) {
+  if (!self->running_since || !gtop_tracer.first_thread_at)
+    return self->ran_ns;
+  return self->ran_ns + gtop_minus (now, MAX (self->running_since, gtop_tracer.first_thread_at));
+}

@@ -1,0 +1,121 @@
+/* The tracer's shadows of GStreamer's objects: a node per element and a port per pad. Each hangs off its
+ * object as qdata, so a reused address can never be taken for the old object. */
+#pragma once
+
+#include "probe/proc.h"
+#include "record/tick.h"
+
+#include <gst/gst.h>
+
+/* What a thread is doing for an element. It decides what time off the CPU is called. */
+typedef enum {
+  GTOP_DOING_WORK,
+  GTOP_DOING_LOOP, /* outside every frame: the node's @loop_activity applies */
+  GTOP_DOING_PROBE,
+  GTOP_DOING_CLOCK,
+  GTOP_DOING_BLOCKED,
+  GTOP_DOING_POOL,
+  GTOP_DOING_STARVED,
+  GTOP_DOING_PAUSED,
+  GTOP_N_ACTIVITIES
+} GtopActivity;
+
+typedef struct GtopGauge GtopGauge;
+typedef struct GtopTransit GtopTransit;
+
+/* Reference-counted. Times are on the hooks' clock. */
+typedef struct {
+  /* Fixed at creation. */
+  guint32 id;
+  GtopRole role;
+  GtopActivity input_activity; /* while it is handed something */
+  gboolean has_lanes;          /* a multiqueue */
+  gboolean has_level;
+  GWeakRef element;
+
+  /* Written by hooks, read anywhere, with GTOP_LOAD and GTOP_STORE. */
+  GtopActivity loop_activity;
+  gboolean live, buffering;
+  guint64 playing_since, paused_since; /* the later of the two holds */
+  guint32 latency_ms, flushes;
+
+  /* Under the tracer's lock. */
+  GtopEntity *description;
+  gboolean started, dead, doomed; /* doomed: this tick is its last */
+  guint64 running_since, ran_ns;  /* @running_since is 0 while it is below PAUSED */
+  guint64 qos_total, qos_dropped;
+  guint64 reported_ran_ns, reported_drops;
+  GtopCounters pending; /* for the next tick */
+  GtopGauge *gauge;
+} GtopNode;
+
+/* Reference-counted. */
+typedef struct {
+  guint32 id, lane;
+  GtopNode *node; /* owned; NULL for a pad that belongs to no element */
+  gboolean is_proxy;
+  GWeakRef pad;
+
+  /* With GTOP_LOAD and GTOP_STORE. */
+  GtopTransit *transit; /* a sink pad's buffers in flight */
+  guint64 gap_event_at;
+  gboolean has_probes;
+  guint32 thread_id; /* the last to carry a buffer through it */
+
+  /* Under the tracer's lock. */
+  GtopEntity *description;
+  gboolean dead, doomed;
+  gsize caps_stamp;     /* tells whether the described caps are still the pad's */
+  GSList *routes;       /* of GtopRoute that pass it */
+  guint64 past_buffers; /* on routes that are no longer listed */
+  guint64 last_buffer_at;
+  GtopCounters pending;
+} GtopPort;
+
+/* The tracer's one lock. Hooks take it only when the pipeline's shape changes. Nothing that takes a
+ * GStreamer lock, or drops a GStreamer reference, may be called while it is held. */
+typedef struct {
+  GMutex lock;
+  GPtrArray *nodes, *ports, *threads; /* each holds a reference until the collector has seen the last of it */
+  guint live_elements, live_threads;
+  guint64 untracked;    /* past the limits */
+  guint64 clock_offset; /* CLOCK_MONOTONIC minus the hooks' clock */
+  guint64 first_thread_at;
+  gboolean startup_ended; /* asks the collector for an extra tick */
+  gboolean forked;        /* this is a child of the traced process: do nothing */
+} GtopTracerState;
+
+extern GtopTracerState gtop_tracer;
+
+#define GTOP_LOCKED G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&gtop_tracer.lock)
+
+static inline guint64 gtop_now (void) {
+  return gtop_clock_ns (CLOCK_MONOTONIC) - GTOP_LOAD (gtop_tracer.clock_offset);
+}
+
+void gtop_objects_init (void);
+guint32 gtop_next_id (void);
+
+/* These make the shadow on first use; the caller keeps the object alive and holds no lock.
+ * Returns: (transfer none): gtop_node_of gives NULL past the limit on elements. */
+GtopNode *gtop_node_of (GstElement *element);
+GtopPort *gtop_port_of (GstPad *pad);
+
+/* The timing of buffers is reported only where streams begin, meet and end. */
+static inline gboolean gtop_keeps_pace (const GtopNode *node) {
+  return node->role != GTOP_ROLE_FILTER && node->role != GTOP_ROLE_QUEUE;
+}
+
+/* How long it has been PAUSED or PLAYING since streaming began. Under the tracer's lock. */
+guint64 gtop_node_ran_ns (const GtopNode *self, guint64 now);
+void gtop_node_unref (gpointer self);
+void gtop_port_unref (gpointer self);
+
+/* Returns: (transfer full): a copy of one of the tracer's lists, with a reference to each member. Takes the
+ * lock. */
+GPtrArray *gtop_copy_list (const GPtrArray *list, GDestroyNotify unref);
+
+/* Tests a type by name, so that no library beyond the core is linked. */
+gboolean gtop_is_a (gpointer object, const char *type_name);
+/* Reads an integer, boolean or enum property of any width; a negative value reads as 0. */
+gboolean gtop_read_property (gpointer object, const char *name, guint64 *out);

@@ -1,0 +1,20 @@
+/* Writes ticks to one file or socket on a thread of its own, so that a slow reader holds up nothing. */
+#pragma once
+
+#include "record/tick.h"
+
+typedef struct GtopOutlet GtopOutlet;
+
+/* Takes @fd. @label names it in the warning that a failed write prints; NULL where that is no news. */
+GtopOutlet *gtop_outlet_new (int fd, const char *label);
+/* Never blocks: while a write is under way, ticks merge. @tick is borrowed. */
+void gtop_outlet_send (GtopOutlet *self, const GtopTick *tick);
+/* It has just begun, or had to discard a tick, and can go on only from a checkpoint. */
+gboolean gtop_outlet_needs_checkpoint (GtopOutlet *self);
+gboolean gtop_outlet_has_failed (GtopOutlet *self);
+/* Frees it once all is written, waiting for that until @deadline_us on GLib's monotonic clock. */
+void gtop_outlet_close (GtopOutlet *self, gint64 deadline_us);
+
+/* Starts a thread that takes none of the process's signals: a closed pipe or a file limit is then just an
+ * error. */
+GThread *gtop_quiet_thread_new (const char *name, GThreadFunc function, gpointer data);

@@ -1,0 +1,198 @@
+#include "tracer/thread.h"
+
+#include "tracer/route.h"
+#include "tracer/workers.h"
+
+#include <sys/prctl.h>
+
+#define FIRST_FRAMES 32
+
+_Thread_local GtopThread *gtop_thread;
+static _Thread_local gboolean past_limit;
+
+static void thread_exiting (gpointer unused) {
+  if (past_limit && !gtop_tracer.forked) {
+    GTOP_LOCKED;
+    gtop_tracer.untracked--;
+  }
+  gtop_thread_end (gtop_now ());
+}
+
+static GPrivate exit_notice = G_PRIVATE_INIT (thread_exiting);
+
+static void cell_finalize (gpointer data) {
+  GtopCell *self = data;
+  gtop_tally_clear (&self->proctime);
+  gtop_tally_clear (&self->latency);
+  g_clear_pointer (&self->node, gtop_node_unref);
+}
+
+void gtop_cell_unref (gpointer self) {
+  g_atomic_rc_box_release_full (self, cell_finalize);
+}
+
+static void thread_finalize (gpointer data) {
+  GtopThread *self = data;
+  g_ptr_array_unref (self->cells);
+  g_ptr_array_unref (self->routes);
+  cell_finalize (&self->nowhere);
+}
+
+void gtop_thread_unref (gpointer self) {
+  g_atomic_rc_box_release_full (self, thread_finalize);
+}
+
+GtopThread *gtop_thread_begin (guint64 now) {
+  if (gtop_thread || past_limit || gtop_tracer.forked)
+    return gtop_thread;
+  g_private_set (&exit_notice, &exit_notice);
+  GTOP_LOCKED;
+  if (gtop_tracer.live_threads >= GTOP_MAX_THREADS) {
+    gtop_tracer.untracked++;
+    past_limit = TRUE;
+    return NULL;
+  }
+  GtopThread *self = g_atomic_rc_box_new0 (GtopThread);
+  self->id = gtop_next_id ();
+  self->tid = gtop_proc_own_tid ();
+  self->top = self->frames = g_new0 (GtopFrame, FIRST_FRAMES);
+  self->frames_end = self->frames + FIRST_FRAMES;
+  *self->top = (GtopFrame){ .cell = &self->nowhere, .kind = GTOP_FRAME_LOOP, .activity = GTOP_DOING_LOOP };
+  gtop_thread_resume (self);
+  self->watch_mask = G_MAXUINT32;
+  self->cell_of = g_hash_table_new_full (NULL, NULL, NULL, gtop_cell_unref);
+  self->cells = g_ptr_array_new ();
+  self->routes = g_ptr_array_new ();
+  gtop_routes_init (self);
+  self->started_at = self->slice_start = self->cpu_mark_at = now;
+  self->cpu_mark = gtop_clock_ns (CLOCK_THREAD_CPUTIME_ID);
+  gtop_proc_thread_runnable_ns (self->tid, &self->reported_runnable);
+  prctl (PR_GET_NAME, self->name);
+  gtop_tracer.live_threads++;
+  g_ptr_array_add (gtop_tracer.threads, g_atomic_rc_box_acquire (self));
+  return gtop_thread = self;
+}
+
+void gtop_thread_end (guint64 now) {
+  GtopThread *self = g_steal_pointer (&gtop_thread);
+  if (!self)
+    return;
+  gtop_thread_close_slice (self, now);
+  guint64 runnable = 0;
+  gboolean has_runnable = gtop_proc_thread_runnable_ns (self->tid, &runnable);
+  gtop_workers_release (self->tid);
+  GTOP_LOCKED;
+  self->ended_at = now;
+  self->final_runnable = runnable;
+  self->has_final_runnable = has_runnable;
+  prctl (PR_GET_NAME, self->name);
+  gtop_tracer.live_threads--;
+  gtop_routes_clear (self);
+  g_hash_table_unref (self->cell_of);
+  g_free (self->frames);
+  gtop_thread_unref (self);
+}
+
+GtopCell *gtop_thread_cell (GtopThread *self, GtopNode *node) {
+  GtopCell *cell = node ? g_hash_table_lookup (self->cell_of, node) : &self->nowhere;
+  if (cell)
+    return cell;
+  cell = g_atomic_rc_box_new0 (GtopCell);
+  cell->id = gtop_next_id ();
+  cell->node = g_atomic_rc_box_acquire (node);
+  g_hash_table_insert (self->cell_of, node, cell);
+  GTOP_LOCKED;
+  g_ptr_array_add (self->cells, g_atomic_rc_box_acquire (cell));
+  return cell;
+}
+
+void gtop_thread_set_owner (GtopThread *self, GtopCell *cell) {
+  gboolean is_first = self->frames->cell == &self->nowhere;
+  self->frames->cell = cell;
+  gtop_thread_resume (self);
+  /* A thread that several elements take turns to push from keeps its first owner's name, and takes no lock.
+   */
+  if (!is_first || !cell->node)
+    return;
+  gtop_workers_exclude (self->tid);
+  GTOP_LOCKED;
+  self->owner_id = cell->node->id;
+  if (!gtop_tracer.first_thread_at)
+    gtop_tracer.first_thread_at = self->slice_start;
+}
+
+GtopActivity gtop_resolve_activity (const GtopNode *node, GtopActivity activity) {
+  return activity == GTOP_DOING_LOOP && node ? GTOP_LOAD (node->loop_activity) : activity;
+}
+
+/* How much of the time from @start to @end a sink or live source spent not playing. */
+static guint64 paused_during (const GtopNode *node, guint64 start, guint64 end) {
+  if (!node || (node->role != GTOP_ROLE_SINK && !GTOP_LOAD (node->live)))
+    return 0;
+  guint64 playing_since = GTOP_LOAD (node->playing_since), paused_since = GTOP_LOAD (node->paused_since);
+  guint64 paused_until = playing_since > paused_since ? MIN (playing_since, end) : end;
+  return gtop_minus (paused_until, MAX (paused_since, start));
+}
+
+guint64 gtop_bill (GtopSpent *totals, const GtopNode *node, GtopActivity doing, guint64 start,
+                   GtopSpent slice) {
+  guint64 paused = MIN (slice.off, paused_during (node, start, start + slice.cpu + slice.off));
+  GtopActivity resolved = gtop_resolve_activity (node, doing);
+  GTOP_ADD (totals[doing].cpu, slice.cpu);
+  GTOP_ADD (totals[doing].off, slice.off - paused);
+  GTOP_ADD (totals[GTOP_DOING_PAUSED].off, paused);
+  return slice.cpu + (resolved == GTOP_DOING_WORK || resolved == GTOP_DOING_PROBE ? slice.off - paused : 0);
+}
+
+void gtop_thread_close_long_slice (GtopThread *self, guint64 now) {
+  guint64 start = self->slice_start, length = gtop_minus (now, start);
+  GtopCell *cell = self->cell;
+  /* Every slice since the last reading was short, and was billed as CPU. */
+  guint64 clock = gtop_clock_ns (CLOCK_THREAD_CPUTIME_ID);
+  guint64 cpu = MIN (length, gtop_minus (clock, self->cpu_mark + (start - self->cpu_mark_at)));
+  cell->work += gtop_bill (cell->spent, cell->node, self->activity, start, (GtopSpent){ cpu, length - cpu });
+  if (self->activity == GTOP_DOING_PROBE && length >= GTOP_LONG_SLICE_NS)
+    GTOP_STORE (cell->probe_port, self->probe_port);
+  GTOP_STORE (self->cpu_mark, clock);
+  GTOP_STORE (self->cpu_mark_at, start + length);
+  GTOP_PUBLISH (self->slice_start, start + length);
+
+  if (self->watched_frames > 0) {
+    gboolean only_waits =
+        self->top->kind == GTOP_FRAME_WAIT || (cell->node && cell->node->role == GTOP_ROLE_QUEUE);
+    gtop_workers_claim (&self->census, only_waits ? NULL : cell->node, length);
+  }
+}
+
+void gtop_thread_grow_stack (GtopThread *self) {
+  gsize depth = self->top - self->frames, size = 2 * (gsize) (self->frames_end - self->frames);
+  self->frames = g_renew (GtopFrame, self->frames, size);
+  self->frames_end = self->frames + size;
+  self->top = self->frames + depth;
+}
+
+void gtop_thread_watch (GtopThread *self) {
+  if (self->top->watched)
+    return;
+  self->top->watched = TRUE;
+  self->watch_mask = 0;
+  if (self->watched_frames++ == 0)
+    gtop_workers_claim (&self->census, NULL, 0);
+}
+
+void gtop_thread_unwatch (GtopThread *self) {
+  self->top->watched = FALSE;
+  if (--self->watched_frames == 0)
+    self->watch_mask = G_MAXUINT32;
+}
+
+gboolean gtop_thread_unwind (GtopThread *self, gconstpointer pad, GtopFrameKind kind) {
+  GtopFrame *match = self->top;
+  while (match > self->frames && (match->pad != pad || match->kind != kind))
+    match--;
+  if (match == self->frames)
+    return FALSE;
+  while (self->top > match)
+    gtop_thread_pop (self);
+  return TRUE;
+}

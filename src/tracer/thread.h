@@ -1,0 +1,177 @@
+/* Accounts for all of a streaming thread's time. Hooks cut it into slices, and each slice is billed to the
+ * element that was running. Only the thread itself writes; the collector reads with GTOP_LOAD. */
+#pragma once
+
+#include "tracer/objects.h"
+
+/* A slice shorter than this is taken as all CPU, since reading the CPU clock is a system call. Where a wait
+ * is expected the bar is lower, as a hand-over between threads can be that quick. */
+#define GTOP_LONG_SLICE_NS 20000
+#define GTOP_LONG_WAIT_NS 6000
+
+typedef struct {
+  guint64 cpu, off; /* ns on and off the CPU */
+} GtopSpent;
+
+/* One element on one thread. Reference-counted: the thread and the collector hold one each. */
+typedef struct {
+  guint64 work; /* running total of what counts towards proctime; the thread's alone */
+  GtopSpent spent[GTOP_N_ACTIVITIES];
+  GtopTally proctime, latency;
+  guint64 work_at_output; /* @work when its loop last pushed */
+  guint32 probe_port;     /* the port whose probes last took long */
+  GtopNode *node;         /* owned; NULL for time that is nobody's */
+  guint32 id;
+  gboolean retired;   /* the collector has seen the last of it */
+  gboolean announced; /* the collector's, with the next */
+  GtopSpent reported[GTOP_N_ACTIVITIES];
+} GtopCell;
+
+typedef enum {
+  GTOP_FRAME_LOOP, /* the bottom of the stack */
+  GTOP_FRAME_BUFFER,
+  GTOP_FRAME_PULL,
+  GTOP_FRAME_EVENT,
+  GTOP_FRAME_QUERY,
+  GTOP_FRAME_WAIT,
+} GtopFrameKind;
+
+typedef struct GtopRoute GtopRoute;
+
+/* A call into an element that has not returned yet. */
+typedef struct {
+  gconstpointer pad; /* with @kind, pairs a post hook with its pre hook */
+  GtopCell *cell;
+  guint8 kind;     /* GtopFrameKind */
+  guint8 activity; /* GtopActivity */
+  guint8 traced;   /* the buffer's latency is being followed, and the last two members are set */
+  guint8 watched;  /* it may start worker threads */
+  guint32 samples; /* how many proctime samples it yields */
+  guint64 work_at_entry;
+  GtopRoute *held; /* set while source-pad probes run, before the receiver has the buffer */
+  guint64 key, born;
+} GtopFrame;
+
+typedef struct {
+  GstPad *pad;
+  GtopRoute *route;
+} GtopRouteSlot;
+
+/* Reference-counted: the thread and the collector hold one each. */
+typedef struct {
+  GtopFrame *top;
+  guint64 slice_start; /* the open slice; published, with the next two */
+  GtopCell *cell;
+  guint activity;
+  guint32 watch_mask; /* 0 while any frame is watched, which sends every slice down the slow path */
+  GtopRouteSlot *slots;
+  gsize slot_mask;
+  GtopFrame *frames, *frames_end;
+  guint64 cpu_mark, cpu_mark_at; /* the last reading of the CPU clock, and when */
+
+  guint used_slots, watched_frames;
+  guint32 census;      /* the last count of the process's threads that this one saw */
+  guint32 probe_port;  /* whose probes are running */
+  gboolean has_task;   /* its owner announced it; otherwise the owner is whoever pushes */
+  GHashTable *cell_of; /* GtopNode to GtopCell */
+  GtopCell nowhere;
+  guint32 id;
+  int tid;
+
+  /* Under the tracer's lock. */
+  GPtrArray *cells, *routes; /* the collector's references */
+  guint32 owner_id;
+  guint64 started_at, ended_at, final_runnable;
+  gboolean has_final_runnable;
+  char name[GTOP_THREAD_NAME_BYTES];
+
+  /* The collector's. */
+  guint64 reported_span, reported_runnable;
+} GtopThread;
+
+/* NULL on a thread that is not being followed. */
+extern _Thread_local GtopThread *gtop_thread;
+
+/* Starts following the calling thread, if need be. Returns NULL past the limit on threads. */
+GtopThread *gtop_thread_begin (guint64 now);
+void gtop_thread_end (guint64 now);
+void gtop_thread_unref (gpointer self);
+void gtop_cell_unref (gpointer self);
+
+/* Returns: (transfer none): never NULL. */
+GtopCell *gtop_thread_cell (GtopThread *self, GtopNode *node);
+/* Time outside every frame, the open slice included, is now @cell's. */
+void gtop_thread_set_owner (GtopThread *self, GtopCell *cell);
+/* What time off the CPU is called in @node's @activity. */
+GtopActivity gtop_resolve_activity (const GtopNode *node, GtopActivity activity);
+/* Adds a slice that began at @start to @totals, which has an entry per activity. Returns the part that is
+ * work. */
+guint64 gtop_bill (GtopSpent *totals, const GtopNode *node, GtopActivity doing, guint64 start,
+                   GtopSpent slice);
+
+void gtop_thread_close_long_slice (GtopThread *self, guint64 now);
+void gtop_thread_grow_stack (GtopThread *self);
+/* Looks for new threads at the end of every slice until the top frame is left. */
+void gtop_thread_watch (GtopThread *self);
+void gtop_thread_unwatch (GtopThread *self);
+/* Drops the frames above the innermost one of @pad and @kind, whose post hooks GStreamer skipped.
+ * Returns FALSE if there is no such frame. */
+gboolean gtop_thread_unwind (GtopThread *self, gconstpointer pad, GtopFrameKind kind);
+
+static inline void gtop_thread_close_slice (GtopThread *self, guint64 now) {
+  guint64 length = now - self->slice_start;
+  guint32 limit = self->activity <= GTOP_DOING_WORK ? GTOP_LONG_SLICE_NS : GTOP_LONG_WAIT_NS;
+  if (G_UNLIKELY (length >= (limit & self->watch_mask))) {
+    gtop_thread_close_long_slice (self, now);
+    return;
+  }
+  GTOP_ADD (self->cell->spent[self->activity].cpu, length);
+  self->cell->work += length;
+  GTOP_PUBLISH (self->slice_start, now);
+}
+
+/* Call after changing the top frame's cell or activity. */
+static inline void gtop_thread_resume (GtopThread *self) {
+  GTOP_STORE (self->cell, self->top->cell);
+  GTOP_STORE (self->activity, self->top->activity);
+}
+
+/* The open slice must have been closed. */
+static inline GtopFrame *gtop_thread_enter (GtopThread *self, gconstpointer pad, GtopFrameKind kind,
+                                            GtopCell *cell, GtopActivity activity) {
+  if (G_UNLIKELY (self->top + 1 == self->frames_end))
+    gtop_thread_grow_stack (self);
+  GtopFrame *frame = ++self->top;
+  frame->pad = pad;
+  frame->cell = cell;
+  frame->kind = kind;
+  frame->activity = activity;
+  frame->traced = frame->watched = FALSE;
+  frame->samples = 0;
+  frame->work_at_entry = cell->work;
+  frame->held = NULL;
+  GTOP_STORE (self->cell, cell);
+  GTOP_STORE (self->activity, activity);
+  return frame;
+}
+
+static inline void gtop_thread_pop (GtopThread *self) {
+  if (G_UNLIKELY (self->top->watched))
+    gtop_thread_unwatch (self);
+  self->top--;
+  gtop_thread_resume (self);
+}
+
+/* Closes the open slice and the frame of @pad and @kind.
+ * Returns: (nullable): that frame, valid until the next one is entered. */
+static inline GtopFrame *gtop_thread_leave (GtopThread *self, gconstpointer pad, GtopFrameKind kind,
+                                            guint64 now) {
+  gtop_thread_close_slice (self, now);
+  if (G_UNLIKELY (self->top->pad != pad || self->top->kind != kind) && !gtop_thread_unwind (self, pad, kind))
+    return NULL;
+  GtopFrame *frame = self->top;
+  if (frame->samples)
+    gtop_tally_add (&frame->cell->proctime, frame->cell->work - frame->work_at_entry, frame->samples);
+  gtop_thread_pop (self);
+  return frame;
+}

@@ -1,0 +1,140 @@
+#include "tracer/workers.h"
+
+#include <string.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+typedef struct {
+  int tid;
+  guint32 census;    /* the one that first listed it */
+  GtopNode *owner;   /* owned */
+  guint64 window_ns; /* of the owner's claim: of two claims, the narrower is the likelier */
+  gboolean excluded;
+  guint64 reported_cpu, reported_runnable;
+} Worker;
+
+/* A lock of its own, since listing threads is slow and pushes must not wait for it. */
+static GMutex lock;
+static GHashTable *workers; /* tid to Worker, for every thread of the process */
+static guint32 latest_census;
+static guint listed_count;
+
+#define WORKERS_LOCKED G_GNUC_UNUSED g_autoptr (GMutexLocker) workers_locker = g_mutex_locker_new (&lock)
+
+static void set_owner (Worker *worker, GtopNode *owner, guint64 window_ns) {
+  g_clear_pointer (&worker->owner, gtop_node_unref);
+  worker->owner = owner ? g_atomic_rc_box_acquire (owner) : NULL;
+  worker->window_ns = window_ns;
+}
+
+static void worker_free (gpointer worker) {
+  set_owner (worker, NULL, 0);
+  g_free (worker);
+}
+
+static Worker *worker_of (int tid) {
+  if (!workers)
+    workers = g_hash_table_new_full (NULL, NULL, NULL, worker_free);
+  Worker *worker = g_hash_table_lookup (workers, GINT_TO_POINTER (tid));
+  if (!worker) {
+    worker = g_new (Worker, 1);
+    *worker = (Worker){ .tid = tid, .census = latest_census + 1, .window_ns = G_MAXUINT64 };
+    g_hash_table_insert (workers, GINT_TO_POINTER (tid), worker);
+  }
+  return worker;
+}
+
+static gboolean is_unlisted (gpointer tid, gpointer worker, gpointer listed) {
+  return !g_hash_table_contains (listed, tid);
+}
+
+static void take_census (void) {
+  g_autoptr (GArray) tids = gtop_proc_list_threads ();
+  g_autoptr (GHashTable) listed = g_hash_table_new (NULL, NULL);
+  for (guint i = 0; i < tids->len; i++)
+    g_hash_table_add (listed, GINT_TO_POINTER (worker_of (g_array_index (tids, int, i))->tid));
+  if (workers)
+    g_hash_table_foreach_remove (workers, is_unlisted, listed);
+  GTOP_STORE (listed_count, tids->len);
+  GTOP_STORE (latest_census, latest_census + 1);
+}
+
+/* A thread starts with its maker's name. Returns FALSE if @name is that of a thread that could have made it.
+ */
+static gboolean is_named_by_itself (const char *name) {
+  GHashTableIter iter;
+  const Worker *other;
+  char other_name[GTOP_THREAD_NAME_BYTES];
+  for (g_hash_table_iter_init (&iter, workers); g_hash_table_iter_next (&iter, NULL, (gpointer *) &other);)
+    if ((other->excluded || other->tid == getpid ()) && gtop_proc_thread_name (other->tid, other_name) &&
+        strcmp (name, other_name) == 0)
+      return FALSE;
+  return TRUE;
+}
+
+void gtop_workers_claim (guint32 *census, GtopNode *node, guint64 window_ns) {
+  gboolean changed = gtop_proc_thread_count () != GTOP_LOAD (listed_count);
+  if (!changed && *census == GTOP_LOAD (latest_census))
+    return;
+  WORKERS_LOCKED;
+  if (changed)
+    take_census ();
+  guint32 previous = *census;
+  *census = latest_census;
+  if (!node || !workers)
+    return;
+
+  char own_name[GTOP_THREAD_NAME_BYTES] = "", name[GTOP_THREAD_NAME_BYTES];
+  prctl (PR_GET_NAME, own_name);
+  GHashTableIter iter;
+  Worker *worker;
+  for (g_hash_table_iter_init (&iter, workers); g_hash_table_iter_next (&iter, NULL, (gpointer *) &worker);) {
+    if (worker->census <= previous || worker->excluded || !gtop_proc_thread_name (worker->tid, name))
+      continue;
+    gboolean inherited = strcmp (name, own_name) == 0;
+    guint64 rank = inherited ? window_ns : window_ns + G_MAXINT64; /* any inherited name beats any window */
+    if (rank < worker->window_ns && (inherited || is_named_by_itself (name)))
+      set_owner (worker, node, rank);
+  }
+}
+
+void gtop_workers_adopt (GtopNode *node) {
+  WORKERS_LOCKED;
+  set_owner (worker_of (gtop_proc_own_tid ()), node, 0);
+}
+
+void gtop_workers_exclude (int tid) {
+  WORKERS_LOCKED;
+  Worker *worker = worker_of (tid);
+  worker->excluded = TRUE;
+  set_owner (worker, NULL, 0);
+}
+
+void gtop_workers_release (int tid) {
+  WORKERS_LOCKED;
+  worker_of (tid)->excluded = FALSE;
+}
+
+void gtop_workers_harvest (GtopTick *tick) {
+  WORKERS_LOCKED;
+  take_census (); /* a thread that replaced another leaves the count unchanged */
+  if (!workers)
+    return;
+  GHashTableIter iter;
+  Worker *worker;
+  for (g_hash_table_iter_init (&iter, workers); g_hash_table_iter_next (&iter, NULL, (gpointer *) &worker);) {
+    if (worker->owner && GTOP_LOAD (worker->owner->dead))
+      set_owner (worker, NULL, G_MAXUINT64);
+    if (!worker->owner || !GTOP_LOAD (worker->owner->started))
+      continue;
+    guint64 cpu = gtop_advance (&worker->reported_cpu, gtop_proc_thread_cpu_ns (worker->tid)), total = 0;
+    GtopCounters *counters = gtop_tick_counters (tick, worker->owner->id);
+    gboolean has_runnable = cpu > 0 && gtop_proc_thread_runnable_ns (worker->tid, &total);
+    guint64 runnable = gtop_advance (&worker->reported_runnable, total);
+    gtop_counters_put (counters, GTOP_WORKER_CPU, cpu);
+    gtop_counters_put (counters, GTOP_WORKER_PEAK,
+                       gtop_minus (cpu + runnable, counters->values[GTOP_WORKER_PEAK]));
+    if (has_runnable)
+      gtop_counters_put (counters, GTOP_WORKER_RUNNABLE, runnable);
+  }
+}
