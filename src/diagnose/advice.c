@@ -1,0 +1,211 @@
+#include "diagnose/advice.h"
+
+#include "diagnose/launch_text.h"
+#include "model/metrics.h"
+
+#define WORTHWHILE 1.05
+#define HANDOVER_NS 5000.0 /* what a queue costs each of its threads for a buffer */
+#define SPARE_CORE 0.4
+#define MAX_THREADS_ADVISED 8
+
+/* The most that a graph could gain, were its limit out of the way. */
+typedef struct {
+  double gain;
+  char *reason; /* what would limit it then */
+  gboolean is_certain;
+} Bound;
+
+static void tighten (Bound *bound, double gain, const char *format, const char *name) {
+  if (!(gain < bound->gain))
+    return;
+  bound->gain = gain;
+  g_free (bound->reason);
+  bound->reason = g_strdup_printf (format, name);
+}
+
+/* Time without a core is left out of every cost: the cores are a bound of their own. */
+static double cost_of (const GtopShare *share) {
+  return share ? MAX (gtop_share_work (share) - share->times.in[GTOP_RUNNABLE], 0) : 0;
+}
+
+static double cost_load (const GtopLoad *load) {
+  return load->device ? load->load : load->load - load->stage->times.in[GTOP_RUNNABLE] * load->scale;
+}
+
+static Bound bound_elsewhere (const GtopLimit *limit) {
+  Bound bound = { .gain = INFINITY, .is_certain = TRUE };
+  const GtopLoad *load;
+  for (guint i = 0; (load = gtop_load_at (limit->loads, i)); i++)
+    if (load != limit->load && gtop_load_culprit (load, 0))
+      tighten (&bound, 1 / cost_load (load), "%s would be next", gtop_load_culprit (load, 0)->label);
+  const GtopElement *pacer;
+  double pace = gtop_loads_pace_gain (limit->loads, &pacer);
+  if (pacer)
+    tighten (&bound, pace, "%s would set the pace", pacer->label);
+  bound.is_certain = !isnan (pace);
+  /* A live mixer's rate does not follow its late input's. */
+  if (pacer && gtop_pad_speed (limit->sink) > 0.97 && pace > WORTHWHILE)
+    bound.is_certain = FALSE;
+  return bound;
+}
+
+/* Whether an asynchronous element, whose capacity does not show, might stand in the way of @gain. */
+static gboolean may_hit_device (const GtopLimit *limit, double gain) {
+  GTOP_EACH (GtopElement, element, limit->loads->graph->elements)
+    if (element->is_async && element != limit->element && !(gain * gtop_element_in_flight (element) <= 1))
+      return TRUE;
+  return FALSE;
+}
+
+typedef struct {
+  const GtopLimit *limit;
+  GHashTable *visited;
+  double total; /* the stage's cost */
+  const GtopPad *best;
+  double best_cost; /* of the slower half */
+} Split;
+
+/* Returns the cost of all that follows @output on the stage, and tries a queue on each link on the way. */
+static double try_splits (Split *split, const GtopPad *output) {
+  const GtopStage *stage = split->limit->load->stage;
+  const GtopPad *input = output->peer;
+  if (!input || output->stage != stage || !g_hash_table_add (split->visited, input->element))
+    return 0;
+  const GtopElement *element = input->element;
+  double after = cost_of (gtop_element_share (element, stage));
+  GTOP_EACH (GtopPad, next, element->outputs)
+    if (gtop_pad_leads_to (input, next))
+      after += try_splits (split, next);
+  double slower =
+      MAX (after, split->total - after) + HANDOVER_NS * gtop_value (&output->counters, GTOP_BUFFERS);
+  /* Nobody thinks of a caps filter as an element, so the queue goes after it. */
+  gboolean is_plain =
+      g_strcmp0 (element->entity->type, "capsfilter") != 0 && element->entity->role != GTOP_ROLE_QUEUE;
+  if (is_plain && slower < split->best_cost) {
+    split->best_cost = slower;
+    split->best = output;
+  }
+  return after;
+}
+
+static void advise_queue (GtopVerdict *verdict, const GtopLimit *limit, const Bound *elsewhere) {
+  const GtopLoad *load = limit->load;
+  g_autoptr (GHashTable) visited = g_hash_table_new (NULL, NULL);
+  Split split = {
+    .limit = limit, .visited = visited, .total = cost_load (load) / load->scale, .best_cost = INFINITY
+  };
+  double own_total = 0;
+  GTOP_EACH (GtopShare, share, load->stage->shares)
+    own_total += cost_of (share);
+  if (load->device || own_total < 0.9 * split.total)
+    return; /* the limit is no one thread's */
+  GTOP_EACH (GtopPad, output, load->stage->owner->outputs)
+    try_splits (&split, output);
+  double gain =
+      MIN (1 / (split.best_cost * load->scale), MIN (elsewhere->gain, gtop_loads_core_gain (limit->loads)));
+  if (!split.best || gain * limit->rate < WORTHWHILE * verdict->ceiling)
+    return;
+
+  const GtopElement *before = split.best->element, *after = split.best->peer->element;
+  gboolean is_certain = elsewhere->is_certain && !may_hit_device (limit, gain);
+  g_autofree char *outcome =
+      is_certain ? g_strdup_printf (": about %s", gtop_rate_at (limit->sink, limit->rate * gain).text)
+                 : g_strdup ("");
+  GtopAdvice *advice =
+      gtop_verdict_advise (verdict, "add-queue", after,
+                           g_strdup_printf ("Add a queue between %s and %s, to split their thread in two%s. "
+                                            "Buffers that wait in it add latency.",
+                                            before->label, after->label, outcome));
+  advice->predicted_rate = is_certain ? limit->rate * gain : NAN;
+  advice->pipeline = gtop_launch_with_queue (split.best, "queue");
+}
+
+static void advise_threads (GtopVerdict *verdict, const GtopLimit *limit, const Bound *elsewhere) {
+  const GtopElement *element = limit->element;
+  const GtopEntity *entity = element->entity, *process = element->figures->process;
+  guint cores = process ? MIN (process->millicores / 1000, MAX_THREADS_ADVISED) : 0;
+  /* 0 is "automatic" to most, but one thread to some: the lack of workers tells which. */
+  gboolean has_workers = gtop_value (&element->counters, GTOP_WORKER_CPU) > 0.1 * element->times.in[GTOP_CPU];
+  gboolean has_room = entity->threads > 0 ? entity->threads < cores : !has_workers && cores > 1;
+  /* Threads cost more than they save on work that is over in a fraction of a millisecond. */
+  if (limit->kind != GTOP_VERDICT_CPU || !entity->thread_property || !has_room ||
+      !(limit->loads->cores_free >= SPARE_CORE) || elsewhere->gain < WORTHWHILE ||
+      gtop_is_application_time (element) || gtop_read (element, "mean") < GTOP_MS)
+    return;
+  g_autofree char *settings = g_strdup_printf ("%s=%u", entity->thread_property, cores);
+  gtop_verdict_advise_settings (
+      verdict, element, settings,
+      "to spread its work over the idle cores; the gain depends on how well that work divides");
+}
+
+/* A live source cannot wait, so what the limit cannot take piles up as lag. */
+static void advise_leak (GtopVerdict *verdict, const GtopLimit *limit) {
+  const GtopElement *pacer, *owner = limit->load->stage->owner;
+  gtop_loads_pace_gain (limit->loads, &pacer);
+  if (!pacer || !(pacer->entity->flags & GTOP_LIVE) || g_strcmp0 (owner->entity->type, "queue") != 0 ||
+      (owner->entity->flags & GTOP_LEAKY))
+    return;
+  /* Dropping part of a compressed stream damages the rest. */
+  const GtopPad *output = gtop_busiest_pad (owner->outputs);
+  const char *type = output ? output->entity->type : NULL;
+  if (g_strcmp0 (type, "video/x-raw") == 0 || g_strcmp0 (type, "image/jpeg") == 0)
+    gtop_verdict_advise_settings (
+        verdict, owner, "leaky=downstream max-size-buffers=2",
+        "to stay live: it drops the frames that cannot be handled in time, and the rate stays as it is");
+}
+
+static void advise_speed_up (GtopVerdict *verdict, const GtopLimit *limit, Bound *bound) {
+  const GtopElement *element = limit->element;
+  const GtopLoad *load = limit->load;
+  if (!load->device) {
+    const GtopShare *second = NULL;
+    GTOP_EACH (GtopShare, share, load->stage->shares)
+      if (share->element != element && (!second || cost_of (share) > cost_of (second)))
+        second = share;
+    double rest = cost_load (load) - cost_of (gtop_element_share (element, load->stage)) * load->scale;
+    if (second && rest > 0)
+      tighten (bound, 1 / rest, "%s would be next", second->element->label);
+  }
+  double others_cores = limit->loads->cores_used - gtop_read (element, "cpu") / 100;
+  if (others_cores > 0)
+    tighten (bound, (limit->loads->cores_used + limit->loads->cores_free) / others_cores,
+             "the %s would run out", "cores");
+
+  GString *text = g_string_new (NULL);
+  if (gtop_is_application_time (element))
+    g_string_printf (text, "Move the application's work at %s off the streaming thread, or shorten it",
+                     element->label);
+  else
+    g_string_printf (text, "Speed up %s, or give it less to do", element->label);
+  if (bound->reason && bound->is_certain)
+    g_string_append_printf (text, ": if it took no time, %s, at %s%s", bound->reason,
+                            may_hit_device (limit, bound->gain) ? "no more than " : "",
+                            gtop_rate_at (limit->sink, limit->rate * bound->gain).text);
+  gtop_verdict_advise (verdict, "speed-up", element, g_string_free (g_string_append_c (text, '.'), FALSE));
+}
+
+static void advise_cores (GtopVerdict *verdict, const GtopLimit *limit) {
+  const GtopElement *hungriest = limit->element;
+  GTOP_EACH (GtopElement, element, limit->loads->graph->elements)
+    if (gtop_read (element, "cpu") > gtop_read (hungriest, "cpu"))
+      hungriest = element;
+  gtop_verdict_advise (
+      verdict, "free-cores", hungriest,
+      g_strdup_printf ("Give the process more CPU (its affinity, its quota, or fewer programs beside it), or "
+                       "cut the work of %s, which uses the most: %s. More threads or queues will not help.",
+                       hungriest->label, gtop_format_percent (gtop_read (hungriest, "cpu")).text));
+}
+
+void gtop_advise (GtopVerdict *verdict, const GtopLimit *limit) {
+  if (limit->kind == GTOP_VERDICT_CONTENTION) {
+    advise_cores (verdict, limit);
+    return;
+  }
+  /* Only the first has a number; the next may gain, and the last two do not by themselves. */
+  Bound elsewhere = bound_elsewhere (limit);
+  advise_queue (verdict, limit, &elsewhere);
+  advise_threads (verdict, limit, &elsewhere);
+  advise_speed_up (verdict, limit, &elsewhere);
+  advise_leak (verdict, limit);
+  g_free (elsewhere.reason);
+}

@@ -1,0 +1,200 @@
+#include "diagnose/bottleneck.h"
+
+#include "diagnose/advice.h"
+#include "diagnose/evidence.h"
+
+#define NO_SLACK 0.985 /* a load at which nothing is left for pacing */
+#define COULD_LAG 0.6  /* frames that are lost below this load were not lost for want of speed */
+#define TOO_IDLE 0.25  /* below it, with no pacing in sight, the wait is one that was not measured */
+#define PACING 0.01    /* of the time, on the clock */
+#define NEAR_TIE 0.92
+#define CONTENDED 0.2 /* of a stage's busy time, with no core */
+#define LOSS_FRACTION 0.02
+#define BEHIND_SPEED 0.93
+
+gboolean gtop_is_saturated (const GtopLoads *loads) {
+  return gtop_load_at (loads, 0) && gtop_load_at (loads, 0)->load >= NO_SLACK;
+}
+
+static double pacing_time (const GtopElement *element) {
+  /* An appsrc waits for the application, which is as good as a camera. */
+  gboolean is_fed = element->entity->role == GTOP_ROLE_SOURCE || element->entity->role == GTOP_ROLE_BIN;
+  return element->times.in[GTOP_CLOCK] + element->deadline_wait +
+         (is_fed ? element->times.in[GTOP_STARVED] : 0);
+}
+
+static int pacer_rank (const GtopElement *element) {
+  return element->entity->role == GTOP_ROLE_SOURCE ? 2 : element->deadline_wait > 0 ? 0 : 1;
+}
+
+/* A live source sets the pace even where a synced sink waits longer. */
+static const GtopElement *find_pacer (const GtopGraph *graph, const GtopPad *sink) {
+  const GtopElement *best = NULL;
+  g_autoptr (GPtrArray) candidates = g_ptr_array_new ();
+  g_ptr_array_add (candidates, sink->element);
+  GTOP_EACH (GtopElement, element, graph->elements)
+    g_ptr_array_add (candidates, element);
+  GTOP_EACH (GtopStage, stage, graph->stages)
+    g_ptr_array_add (candidates, stage->owner);
+  GTOP_EACH (GtopElement, element, candidates) {
+    const GtopPad *pad = gtop_busiest_pad (gtop_element_rated_pads (element));
+    gboolean flows = !pad || (pad->counters.values[GTOP_BUFFERS] > 0 && !gtop_pad_is_sparse (pad));
+    if (pacing_time (element) > PACING * graph->span && (!best || pacer_rank (element) > pacer_rank (best)) &&
+        flows)
+      best = element;
+  }
+  return best;
+}
+
+static gboolean is_falling_behind (const GtopGraph *graph) {
+  GTOP_EACH (GtopElement, element, graph->elements) {
+    double dropped = gtop_value (&element->counters, GTOP_DROPPED);
+    if (dropped > 2 &&
+        dropped > LOSS_FRACTION * gtop_pads_total (element->inputs->len ? element->inputs : element->outputs,
+                                                   GTOP_BUFFERS))
+      return TRUE;
+    const GtopPad *pad = gtop_busiest_pad (gtop_element_rated_pads (element));
+    gboolean never_rests =
+        (element->entity->flags & GTOP_LIVE) && pacing_time (element) < PACING * graph->span;
+    if (never_rests && pad && pad->counters.values[GTOP_BUFFERS] > 0 && !(pad->entity->flags & GTOP_EOS) &&
+        gtop_pad_speed (pad) < BEHIND_SPEED)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static guint32 previous_culprit (const GtopGraph *graph, const GPtrArray *previous) {
+  if (previous)
+    GTOP_EACH (GtopVerdict, verdict, previous)
+      GTOP_EACH (GtopElement, element, graph->elements)
+        if (element->entity->id == verdict->element_id)
+          return verdict->element_id;
+  return 0;
+}
+
+static gboolean is_tied (const GtopLoads *loads, guint index) {
+  return gtop_load_at (loads, index) &&
+         gtop_load_at (loads, index)->load >= NEAR_TIE * gtop_load_at (loads, 0)->load;
+}
+
+/* Of stages that are all flat out, the one that does the most for itself: the others may just be short of a
+ * core. */
+static double own_load (const GtopLoad *load) {
+  return load->load - load->stage->times.in[GTOP_RUNNABLE] * load->scale;
+}
+
+static void choose_limit (GtopLimit *limit, const GtopLoads *loads, guint32 favoured_id) {
+  const GtopLoad *best = gtop_load_at (loads, 0), *favoured = NULL;
+  for (guint i = 0; is_tied (loads, i); i++) {
+    const GtopLoad *load = gtop_load_at (loads, i);
+    const GtopElement *culprit = gtop_load_culprit (load, favoured_id);
+    if (own_load (load) > own_load (best))
+      best = load;
+    if (culprit && culprit->entity->id == favoured_id && !favoured)
+      favoured = load;
+  }
+  limit->load = favoured && own_load (favoured) >= NEAR_TIE * own_load (best) ? favoured : best;
+  limit->element = gtop_load_culprit (limit->load, favoured_id);
+  for (guint i = 0; is_tied (loads, i) && !limit->rival; i++)
+    if (gtop_load_culprit (gtop_load_at (loads, i), 0) != limit->element &&
+        gtop_load_at (loads, i) != limit->load)
+      limit->rival = gtop_load_culprit (gtop_load_at (loads, i), 0);
+}
+
+static double cpu_of (const GtopElement *element) {
+  return element->times.in[GTOP_CPU] + gtop_value (&element->counters, GTOP_WORKER_CPU);
+}
+
+/* An encoder's own threads can crowd out everything else. That is its cost, not a shortage of cores. */
+static const GtopElement *find_core_hog (const GtopLoads *loads) {
+  const GtopEntity *process = loads->graph->figures->process;
+  GTOP_EACH (GtopElement, element, loads->graph->elements)
+    if (process && gtop_value (&element->counters, GTOP_WORKER_CPU) > element->times.in[GTOP_CPU] &&
+        cpu_of (element) / loads->graph->span > 0.5 * process->millicores / 1000)
+      return element;
+  return NULL;
+}
+
+static GtopVerdictKind find_cause (GtopLimit *limit) {
+  const GtopElement *element = limit->element;
+  if (!element->has_times)
+    return GTOP_VERDICT_BUSY;
+  const GtopCounters *counters = &element->counters;
+  double wait = limit->load->device ? limit->loads->graph->span : element->times.in[GTOP_WAIT];
+  double workers = gtop_value (counters, GTOP_WORKER_CPU) + gtop_value (counters, GTOP_WORKER_RUNNABLE);
+  double filled = MIN (wait, workers);
+  const GtopTimes *stage = &limit->load->stage->times;
+  double no_core = stage->in[GTOP_RUNNABLE] +
+                   (workers > 0 ? filled * gtop_value (counters, GTOP_WORKER_RUNNABLE) / workers : 0);
+  limit->no_core = no_core / MAX (gtop_busy (stage), 1);
+  const GtopElement *hog = find_core_hog (limit->loads);
+  if (hog && (limit->no_core >= CONTENDED || limit->loads->cores_free < 0.15) &&
+      (hog == element || wait - filled < 0.5 * gtop_busy (stage))) {
+    limit->rival = NULL;
+    limit->element = hog;
+    return GTOP_VERDICT_CPU;
+  }
+  if (limit->no_core >= CONTENDED && !limit->load->device)
+    return GTOP_VERDICT_CONTENTION;
+  return element->times.in[GTOP_CPU] + filled >= wait - filled ? GTOP_VERDICT_CPU : GTOP_VERDICT_WAIT;
+}
+
+/* The rate at @sink while the graph was streaming. */
+static double streaming_rate (const GtopGraph *graph, const GtopPad *sink) {
+  double longer = sink->element->span / graph->span;
+  return gtop_pad_rate (sink) * MAX (longer, 1);
+}
+
+static GtopVerdict *judge_limited (const GtopLoads *loads, guint32 favoured_id) {
+  GtopLimit limit = { .loads = loads };
+  choose_limit (&limit, loads, favoured_id);
+  limit.kind = find_cause (&limit);
+  limit.sink = gtop_graph_sink_after (loads->graph, limit.element, limit.load->stage);
+  limit.rate = streaming_rate (loads->graph, limit.sink);
+  GtopVerdict *verdict = gtop_verdict_new (limit.kind, limit.element, limit.sink);
+  verdict->rival_id = limit.rival ? limit.rival->entity->id : 0;
+  verdict->ceiling = limit.rate / gtop_load_at (loads, 0)->load;
+  verdict->text = gtop_explain_limit (&limit, verdict->ceiling);
+  gtop_advise (verdict, &limit);
+  return verdict;
+}
+
+static GtopVerdict *judge_paced (const GtopLoads *loads, const GtopElement *pacer) {
+  const GtopGraph *graph = loads->graph;
+  GtopLimit limit = { .loads = loads, .kind = GTOP_VERDICT_PACED, .load = gtop_load_at (loads, 0) };
+  limit.element = gtop_load_culprit (limit.load, 0);
+  limit.sink = gtop_graph_sink_after (graph, NULL, NULL);
+  limit.rate = streaming_rate (graph, limit.sink);
+  double gain = MIN (1 / limit.load->load, gtop_loads_core_gain (loads));
+  /* An idle device shows no capacity. All that is certain is that it can take one buffer after another. */
+  const GtopElement *opaque = NULL;
+  GTOP_EACH (GtopElement, element, graph->elements) {
+    double certain = 1 / MIN (gtop_element_in_flight (element), 1);
+    if (element->is_async && element->counters.proctime.count > 0 && !(certain >= gain)) {
+      opaque = element;
+      gain = isnan (gtop_element_in_flight (element)) ? 1 : certain;
+    }
+  }
+  GtopVerdict *verdict = gtop_verdict_new (GTOP_VERDICT_PACED, NULL, limit.sink);
+  verdict->ceiling = opaque || !isfinite (gain) ? NAN : limit.rate * gain;
+  verdict->text = gtop_explain_pace (&limit, pacer, opaque, gain);
+  return verdict;
+}
+
+GtopVerdict *gtop_judge_flow (const GtopLoads *loads, const GPtrArray *previous) {
+  const GtopGraph *graph = loads->graph;
+  const GtopLoad *top = gtop_load_at (loads, 0);
+  const GtopPad *sink = gtop_graph_sink_after (graph, NULL, NULL);
+  if (top && gtop_load_culprit (top, 0)) {
+    const GtopElement *pacer = find_pacer (graph, sink);
+    if (top->load >= (!pacer ? TOO_IDLE : is_falling_behind (graph) ? COULD_LAG : NO_SLACK))
+      return judge_limited (loads, previous_culprit (graph, previous));
+    if (pacer)
+      return judge_paced (loads, pacer);
+  }
+  GtopVerdict *verdict = gtop_verdict_new (GTOP_VERDICT_UNKNOWN, NULL, sink);
+  verdict->text = g_strdup_printf ("%s gets %s, yet no thread is busy and none waits for a clock: the pace "
+                                   "is set by something that is not measured.",
+                                   sink->element->label, gtop_rate_at (sink, gtop_pad_rate (sink)).text);
+  return verdict;
+}

@@ -1,0 +1,25 @@
+/* Puts a finding into one sentence. */
+#pragma once
+
+#include "diagnose/load.h"
+
+/* What holds a graph back or, for a paced one, what would first. */
+typedef struct {
+  const GtopLoads *loads;
+  const GtopLoad *load;
+  GtopVerdictKind kind;
+  const GtopElement *element;
+  const GtopElement *rival; /* nullable: on another thread, and nearly as slow */
+  const GtopPad *sink;
+  double rate;    /* at @sink */
+  double no_core; /* the part of the stage's busy time spent waiting for one */
+} GtopLimit;
+
+/* Whether most of @element's time is the application's. */
+gboolean gtop_is_application_time (const GtopElement *element);
+/* Returns: (transfer full) */
+char *gtop_explain_limit (const GtopLimit *limit, double ceiling);
+/* @gain is the headroom, or with an @opaque asynchronous element the least it can be. Returns: (transfer
+ * full) */
+char *gtop_explain_pace (const GtopLimit *limit, const GtopElement *pacer, const GtopElement *opaque,
+                         double gain);

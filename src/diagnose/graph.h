@@ -1,0 +1,42 @@
+/* One connected graph of a set of figures: the unit that gets a verdict. */
+#pragma once
+
+#include "diagnose/verdict.h"
+#include "model/format.h"
+
+typedef struct {
+  const GtopFigures *figures;
+  GPtrArray *pads, *elements, *stages;
+  GPtrArray *sources, *sinks; /* of GtopPad: the sources' outputs and the sinks' inputs */
+  const GtopEntry *pipeline;  /* nullable */
+  double span;                /* ns for which it was streaming */
+} GtopGraph;
+
+/* Every connected graph of one set of figures. */
+typedef struct {
+  GtopFigures *figures;
+  GPtrArray *graphs;
+  GtopGraph **of_pad; /* by the pad's index */
+} GtopGraphs;
+
+GtopGraphs *gtop_graphs_new (const GtopModel *model, GtopScope scope, gboolean steady_only);
+void gtop_graphs_free (GtopGraphs *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GtopGraphs, gtop_graphs_free)
+
+/* Returns: (nullable): the graph in @self that is @other's, over another stretch of time. */
+const GtopGraph *gtop_graphs_match (const GtopGraphs *self, const GtopGraph *other);
+/* Buffers that reached its busiest sink. */
+double gtop_graph_delivered (const GtopGraph *self);
+
+GtopVerdict *gtop_verdict_new (GtopVerdictKind kind, const GtopElement *element, const GtopPad *sink);
+void gtop_verdict_free (gpointer self);
+/* Takes @text, and returns the advice for its other members to be set. */
+GtopAdvice *gtop_verdict_advise (GtopVerdict *self, const char *action, const GtopElement *element,
+                                 char *text);
+/* "Set @settings on @element, @reason." */
+GtopAdvice *gtop_verdict_advise_settings (GtopVerdict *self, const GtopElement *element, const char *settings,
+                                          const char *reason);
+
+static inline GtopText gtop_rate_at (const GtopPad *pad, double per_second) {
+  return gtop_format_rate (per_second, gtop_pad_counts (pad), FALSE);
+}

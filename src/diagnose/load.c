@@ -1,0 +1,217 @@
+#include "diagnose/load.h"
+
+#define SATURATED 0.95
+#define NEAR_TIE 0.9
+#define COUNT_SLACK 2 /* buffers on their way at either end of the window */
+
+/* What a queue lets through of what it is given, where its consumer takes all it can. */
+static double queue_ratio (const GtopPad *input, const GtopPad *output) {
+  double in = gtop_value (&input->counters, GTOP_BUFFERS), out = gtop_value (&output->counters, GTOP_BUFFERS);
+  const GtopElement *element = input->element;
+  gboolean is_limited = element->is_saturated ||
+                        (element->entity->role == GTOP_ROLE_QUEUE && gtop_stage_has_backlog (output->stage));
+  if (!is_limited || in == 0 ||
+      (element->is_saturated && (out > in || element->device_wait > 0.1 * element->span)))
+    return 1;
+  return fabs (in - out) < COUNT_SLACK ? 1 : out / in;
+}
+
+double gtop_loads_passing (const GtopLoads *self, const GtopPad *output) {
+  double *known = g_hash_table_lookup (self->passing, output);
+  if (known)
+    return *known;
+  known = g_new (double, 1);
+  *known = 1; /* also the answer inside a loop */
+  g_hash_table_insert (self->passing, (gpointer) output, known);
+  double most = 0;
+  const GtopPad *input = output->peer;
+  if (input)
+    GTOP_EACH (GtopPad, next, input->element->outputs)
+      if (next->peer && next->counters.values[GTOP_BUFFERS] > 0 && gtop_pad_leads_to (input, next)) {
+        /* Of a tee's branches, one that leaks holds nothing back: the keenest counts. */
+        double passing = queue_ratio (input, next) * gtop_loads_passing (self, next);
+        most = MAX (most, passing);
+      }
+  if (most > 0)
+    *known = most;
+  return *known;
+}
+
+static double stage_passing (const GtopLoads *self, const GtopStage *stage) {
+  double most = 0;
+  GTOP_EACH (GtopPad, pad, stage->owner->outputs)
+    if (pad->stage == stage) {
+      double passing = gtop_loads_passing (self, pad);
+      most = MAX (most, passing);
+    }
+  return most > 0 ? most : 1;
+}
+
+double gtop_share_work (const GtopShare *share) {
+  const GtopElement *element = share->element;
+  return gtop_busy (&share->times) -
+         (share->stage->owner != element ? MIN (element->device_wait, share->times.in[GTOP_WAIT]) : 0);
+}
+
+/* After a funnel or an old-style muxer, threads take turns in the same elements, whose times then add up. */
+static gboolean is_serial (const GtopElement *element) {
+  return !element->is_async && element->inputs->len == 1 &&
+         (element->entity->role == GTOP_ROLE_FILTER || element->entity->role == GTOP_ROLE_SINK);
+}
+
+static double element_work (const GtopShare *share) {
+  return is_serial (share->element) && gtop_share_is_member (share) ? gtop_busy (&share->element->times)
+                                                                    : gtop_share_work (share);
+}
+
+static double stage_work (const GtopStage *stage) {
+  double own = 0, shared = 0;
+  GTOP_EACH (GtopShare, share, stage->shares) {
+    own += gtop_share_work (share);
+    if (element_work (share) > 1.1 * gtop_share_work (share))
+      shared += element_work (share);
+  }
+  return MAX (own, shared);
+}
+
+static int compare_loads (gconstpointer a, gconstpointer b) {
+  double x = ((const GtopLoad *) a)->load, y = ((const GtopLoad *) b)->load;
+  return (x < y) - (x > y);
+}
+
+static void count_cores (GtopLoads *self, double cpu_now, double cpu_needed) {
+  const GtopFigures *figures = self->graph->figures;
+  const GtopCounters *process = &figures->process_counters;
+  double span = gtop_counters_get (process, GTOP_SPAN);
+  double allowed =
+      figures->process && figures->process->millicores ? figures->process->millicores / 1000.0 : NAN;
+  double unused = fmin (allowed - gtop_counters_get (process, GTOP_CPU) / span,
+                        gtop_counters_get (process, GTOP_CORES_IDLE) / span);
+  self->cores_used = cpu_needed / self->graph->span;
+  self->cores_free = (unused < 0 ? 0 : unused) + (cpu_now - cpu_needed) / self->graph->span;
+}
+
+GtopLoads *gtop_loads_new (const GtopGraph *graph) {
+  GtopLoads *self = g_new0 (GtopLoads, 1);
+  self->graph = graph;
+  self->loads = g_array_new (FALSE, FALSE, sizeof (GtopLoad));
+  self->passing = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  /* From the sinks backwards, which keeps the recursion shallow. */
+  for (guint i = graph->pads->len; i-- > 0;)
+    if (((GtopPad *) graph->pads->pdata[i])->entity->flags & GTOP_OUTPUT)
+      gtop_loads_passing (self, graph->pads->pdata[i]);
+
+  double cpu_now = 0, cpu_needed = 0;
+  GTOP_EACH (GtopStage, stage, graph->stages) {
+    double busy = stage_work (stage) / graph->span, passing = stage_passing (self, stage);
+    /* A stage that is flat out while its queue drains will be the limit once the queue is empty. */
+    if (busy < SATURATED)
+      passing = MIN (passing, 1);
+    GtopLoad load = { .stage = stage,
+                      .load = MIN (busy, 1) * passing,
+                      .scale = passing / graph->span / MAX (busy, 1) };
+    g_array_append_val (self->loads, load);
+    cpu_now += stage->times.in[GTOP_CPU];
+    cpu_needed += stage->times.in[GTOP_CPU] * MIN (passing, 1);
+  }
+  GTOP_EACH (GtopElement, element, graph->elements) {
+    const GtopPad *output = gtop_busiest_pad (element->outputs);
+    double passing = output ? MIN (gtop_loads_passing (self, output), 1) : 1;
+    cpu_now += gtop_value (&element->counters, GTOP_WORKER_CPU);
+    cpu_needed += gtop_value (&element->counters, GTOP_WORKER_CPU) * passing;
+    if (element->is_saturated) {
+      GtopLoad load = { .stage = gtop_busiest_pad (element->inputs)->stage,
+                        .device = element,
+                        .load = passing };
+      g_array_append_val (self->loads, load);
+    }
+  }
+  g_array_sort (self->loads, compare_loads);
+  count_cores (self, cpu_now, cpu_needed);
+  return self;
+}
+
+void gtop_loads_free (GtopLoads *self) {
+  g_array_unref (self->loads);
+  g_hash_table_unref (self->passing);
+  g_free (self);
+}
+
+const GtopElement *gtop_load_culprit (const GtopLoad *load, guint32 favoured_id) {
+  if (load->device)
+    return load->device;
+  const GtopShare *best = NULL, *favoured = NULL;
+  GTOP_EACH (GtopShare, share, load->stage->shares) {
+    if (!best || element_work (share) > element_work (best))
+      best = share;
+    if (share->element->entity->id == favoured_id)
+      favoured = share;
+  }
+  if (favoured && element_work (favoured) >= NEAR_TIE * element_work (best))
+    return favoured->element;
+  return best ? best->element : NULL;
+}
+
+static gboolean is_better_sink (const GtopPad *candidate, const GtopPad *best) {
+  if (candidate->element->entity->role != GTOP_ROLE_SINK || candidate->counters.values[GTOP_BUFFERS] == 0)
+    return FALSE;
+  return !best ||
+         (gtop_pad_counts (candidate) == GTOP_COUNTS_FRAMES &&
+          gtop_pad_counts (best) != GTOP_COUNTS_FRAMES) ||
+         (gtop_pad_is_sparse (best) && !gtop_pad_is_sparse (candidate));
+}
+
+const GtopPad *gtop_graph_sink_after (const GtopGraph *graph, const GtopElement *element,
+                                      const GtopStage *stage) {
+  const GtopPad *best = NULL;
+  if (element && element->entity->role == GTOP_ROLE_SINK)
+    return gtop_busiest_pad (element->inputs);
+  if (element)
+    GTOP_EACH (GtopPad, output, element->outputs) {
+      g_autoptr (GPtrArray) beyond = output->entity->lane && output->stage != stage
+                                         ? g_ptr_array_new ()
+                                         : gtop_pads_beyond (output, TRUE);
+      GTOP_EACH (GtopPad, pad, beyond)
+        if (is_better_sink (pad, best))
+          best = pad;
+    }
+  if (best)
+    return best;
+  GTOP_EACH (GtopPad, pad, graph->sinks)
+    if (is_better_sink (pad, best))
+      best = pad;
+  return best;
+}
+
+double gtop_loads_core_gain (const GtopLoads *self) {
+  return self->cores_used > 0 && !isnan (self->cores_free) ? 1 + self->cores_free / self->cores_used
+                                                           : INFINITY;
+}
+
+double gtop_loads_pace_gain (const GtopLoads *self, const GtopElement **pacer) {
+  /* Live sources that keep up are independent of one that has fallen behind. */
+  double live_gain = -INFINITY, sync_gain = INFINITY;
+  const GtopElement *live = NULL, *synced = NULL;
+  GTOP_EACH (GtopPad, pad, self->graph->pads) {
+    const GtopElement *element = pad->element;
+    gboolean is_output = (pad->entity->flags & GTOP_OUTPUT) != 0,
+             is_source = element->entity->role == GTOP_ROLE_SOURCE;
+    if (pad->counters.values[GTOP_BUFFERS] == 0 || gtop_pad_is_sparse (pad))
+      continue;
+    gboolean rests =
+        element->times.in[GTOP_CLOCK] + element->times.in[GTOP_STARVED] > 0.1 * self->graph->span;
+    if (is_source && ((element->entity->flags & GTOP_LIVE) || rests)) {
+      double gain = 1 / (rests ? 1 : gtop_pad_speed (pad)) / gtop_loads_passing (self, pad);
+      if (!isnan (live_gain) && !(gain <= live_gain)) {
+        live_gain = gain;
+        live = element;
+      }
+    } else if (!is_output && !is_source && (element->entity->flags & GTOP_SYNCS) && !isnan (sync_gain) &&
+               !(1 / gtop_pad_speed (pad) >= sync_gain)) {
+      sync_gain = 1 / gtop_pad_speed (pad);
+      synced = element;
+    }
+  }
+  *pacer = live ? live : synced;
+  return live ? live_gain : sync_gain;
+}

@@ -1,0 +1,44 @@
+/* Which element limits a pipeline, why, and what to change. A pure function of the model. */
+#pragma once
+
+#include "model/model.h"
+
+/* From the least to the most pressing. */
+typedef enum {
+  GTOP_VERDICT_UNKNOWN,
+  GTOP_VERDICT_PACED,
+  GTOP_VERDICT_BUSY,
+  GTOP_VERDICT_WAIT,
+  GTOP_VERDICT_CPU,
+  GTOP_VERDICT_CONTENTION,
+  GTOP_VERDICT_STALLED,
+} GtopVerdictKind;
+
+typedef struct {
+  const char *action; /* "add-queue", "set-property", "speed-up" or "free-cores" */
+  char *element;
+  char *settings;        /* for "set-property": NAME=VALUE, one or more */
+  double predicted_rate; /* at the verdict's sink; NAN where it cannot be predicted */
+  char *text;
+  char *pipeline; /* nullable: the typed pipeline with the change made */
+} GtopAdvice;
+
+#define GTOP_NOTES_IN_TEXT 2 /* a verdict's first notes also end its text */
+
+/* Of one connected graph. Holds no pointer into the model. */
+typedef struct {
+  GtopVerdictKind kind;
+  guint32 element_id, rival_id; /* the element to blame, and one that is nearly as slow; 0 for none */
+  char *element, *sink;         /* nullable labels */
+  double ceiling;               /* buffers a second at @sink; NAN where unknown */
+  char *text;
+  GPtrArray *advice; /* of GtopAdvice, best first */
+  GPtrArray *notes;  /* of sentences on what else deserves a look */
+} GtopVerdict;
+
+/* Judges the window, or the @whole_run. @previous, if given, is the last result: it settles near ties.
+ * Returns: (transfer full): at least one GtopVerdict, the worst first. */
+GPtrArray *gtop_diagnose (const GtopModel *model, gboolean whole_run, const GPtrArray *previous);
+/* Whether one of @verdicts names the element. */
+gboolean gtop_verdicts_blame (const GPtrArray *verdicts, guint32 element_id);
+const char *gtop_verdict_kind_name (GtopVerdictKind kind);

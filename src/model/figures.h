@@ -1,0 +1,111 @@
+/* The pipeline as a graph, with its figures over one stretch of time. Everything shown, exported or judged is
+ * read from here. Times are ns; NAN means "not measured". Valid until the model's next tick. */
+#pragma once
+
+#include "model/model.h"
+
+#include <math.h>
+
+typedef enum {
+  GTOP_SCOPE_TICK,   /* the last one */
+  GTOP_SCOPE_RECENT, /* about GTOP_RECENT_NS */
+  GTOP_SCOPE_WINDOW,
+  GTOP_SCOPE_RUN,
+} GtopScope;
+
+typedef struct GtopFigures GtopFigures;
+typedef struct GtopElement GtopElement;
+typedef struct GtopStage GtopStage;
+typedef struct GtopPad GtopPad;
+
+/* Indexed by GtopField, from GTOP_CPU to GTOP_PAUSED. */
+typedef struct {
+  double in[GTOP_N_STATES];
+} GtopTimes;
+
+struct GtopPad {
+  const GtopEntry *entry;
+  const GtopEntity *entity;
+  GtopCounters counters;
+  GtopElement *element;
+  GtopPad *peer;    /* nullable */
+  GtopStage *stage; /* nullable: the thread that carries its data */
+  guint index;      /* in the figures' list */
+};
+
+/* One element's part of one stage. */
+typedef struct {
+  GtopElement *element;
+  GtopStage *stage;
+  GtopTimes times;
+} GtopShare;
+
+struct GtopElement {
+  const GtopFigures *figures;
+  const GtopEntry *entry;
+  const GtopEntity *entity;
+  GtopCounters counters;
+  GtopElement *bin; /* nullable */
+  char *path;
+  const char *label;           /* its name, or its path where two share a name */
+  GPtrArray *inputs, *outputs; /* of GtopPad */
+  GPtrArray *shares;           /* of GtopShare */
+  double span;                 /* how long it was running */
+  GtopTimes times;             /* over all its threads */
+  gboolean has_times, has_runnable;
+  double app_time;          /* the part of its busy time that is the application's */
+  const GtopPad *probe_pad; /* nullable: where most of that was spent */
+  gboolean is_async;
+  gboolean is_saturated; /* asynchronous, and its input waits while its output is free */
+  double device_wait;    /* of a saturated element: the wait that is its input's queueing, and no work of that
+                            thread */
+  double deadline_wait;  /* of an aggregator: the starved time that it spent waiting on the clock */
+  guint index;
+};
+
+/* A streaming thread, and the elements that share it. */
+struct GtopStage {
+  const GtopEntry *entry;
+  const GtopEntity *entity;
+  GtopCounters counters;
+  GtopElement *owner;
+  GPtrArray *shares; /* of GtopShare */
+  GtopTimes times;
+  guint number; /* from 1, for people */
+  guint index;
+};
+
+struct GtopFigures {
+  const GtopModel *model;
+  GtopScope scope;
+  double duration;
+  GPtrArray *elements; /* bins too, oldest first */
+  GPtrArray *rows;     /* in the order of flow: all but bins with no time of their own */
+  GPtrArray *pads, *stages, *shares;
+  const GtopEntity *process; /* nullable */
+  GtopCounters process_counters;
+  GHashTable *by_id;
+};
+
+/* With @steady_only, start-up, pauses and buffering are left out. */
+GtopFigures *gtop_figures_new (const GtopModel *model, GtopScope scope, gboolean steady_only);
+void gtop_figures_free (GtopFigures *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GtopFigures, gtop_figures_free)
+
+/* Returns: (nullable) */
+GtopElement *gtop_figures_element (const GtopFigures *self, guint32 id);
+/* The process's CPU time that is no element's. */
+double gtop_figures_unattributed_cpu (const GtopFigures *self);
+
+static inline double gtop_busy (const GtopTimes *times) {
+  return times->in[GTOP_CPU] + times->in[GTOP_WAIT] + times->in[GTOP_RUNNABLE];
+}
+
+static inline double gtop_value (const GtopCounters *counters, GtopField field) {
+  return (double) counters->values[field];
+}
+
+/* @amount per second of @span. */
+static inline double gtop_per_second (double amount, double span) {
+  return span > 0 ? amount * GTOP_SECOND / span : NAN;
+}

@@ -1,0 +1,125 @@
+#include "model/flow.h"
+
+#define MEMBER_FRACTION 0.01
+#define BACKLOG_STARVED_FRACTION 0.03
+
+gboolean gtop_pad_leads_to (const GtopPad *input, const GtopPad *output) {
+  const GtopElement *element = input->element;
+  if (input->entity->lane != output->entity->lane)
+    return FALSE;
+  /* Several streams side by side, as in an RTP session: each stays on its thread. */
+  if (element->entity->role == GTOP_ROLE_MERGER && element->outputs->len > 1 && input->stage)
+    return input->stage == output->stage;
+  return TRUE;
+}
+
+GPtrArray *gtop_pads_beyond (const GtopPad *start, gboolean downstream) {
+  GPtrArray *found = g_ptr_array_new ();
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+  if (start->peer && g_hash_table_add (seen, start->peer))
+    g_ptr_array_add (found, start->peer);
+  GTOP_EACH (GtopPad, near, found)
+    GTOP_EACH (GtopPad, far, downstream ? near->element->outputs : near->element->inputs)
+      if (far->peer && (downstream ? gtop_pad_leads_to (near, far) : gtop_pad_leads_to (far, near)) &&
+          g_hash_table_add (seen, far->peer))
+        g_ptr_array_add (found, far->peer);
+  return found;
+}
+
+GtopCounts gtop_pad_counts (const GtopPad *pad) {
+  const char *type = pad && pad->entity->type ? pad->entity->type : "";
+  if (g_str_has_prefix (type, "application/x-rt") || g_str_has_prefix (type, "application/x-srt"))
+    return GTOP_COUNTS_PACKETS;
+  /* Containers are video/ too, but have no frame rate. */
+  gboolean is_video =
+      g_str_has_prefix (type, "video/") && (pad->entity->frames || g_str_equal (type, "video/x-raw"));
+  return is_video || g_str_has_prefix (type, "image/") ? GTOP_COUNTS_FRAMES : GTOP_COUNTS_BUFFERS;
+}
+
+gboolean gtop_pad_is_sparse (const GtopPad *pad) {
+  return ((pad->entity->flags | (pad->peer ? pad->peer->entity->flags : 0)) & GTOP_SPARSE) != 0;
+}
+
+/* A window seldom holds a whole number of gaps, which matters when it holds few. */
+static double span_of_buffers (const GtopPad *pad) {
+  double buffers = gtop_value (&pad->counters, GTOP_BUFFERS), gaps = gtop_value (&pad->counters, GTOP_GAPS);
+  double span = pad->element->span;
+  return buffers > 0 && gaps > 0 && fabs (gaps - span) < 1.5 * gaps / buffers ? gaps : span;
+}
+
+double gtop_pad_rate (const GtopPad *pad) {
+  return gtop_per_second (gtop_counters_get (&pad->counters, GTOP_BUFFERS), span_of_buffers (pad));
+}
+
+double gtop_pad_nominal_rate (const GtopPad *pad) {
+  return pad->entity->frames && pad->entity->per_seconds
+             ? (double) pad->entity->frames / pad->entity->per_seconds
+             : NAN;
+}
+
+double gtop_pad_speed (const GtopPad *pad) {
+  double media = gtop_value (&pad->counters, GTOP_MEDIA);
+  return media > 0 ? media / span_of_buffers (pad) : gtop_pad_rate (pad) / gtop_pad_nominal_rate (pad);
+}
+
+double gtop_pads_total (const GPtrArray *pads, GtopField field) {
+  double total = NAN;
+  GTOP_EACH (GtopPad, pad, pads)
+    if (gtop_counters_has (&pad->counters, field))
+      total = (isnan (total) ? 0 : total) + gtop_value (&pad->counters, field);
+  return total;
+}
+
+const GPtrArray *gtop_element_rated_pads (const GtopElement *element) {
+  return element->entity->role == GTOP_ROLE_SINK ? element->inputs : element->outputs;
+}
+
+GtopPad *gtop_busiest_pad (const GPtrArray *pads) {
+  GtopPad *best = NULL;
+  GTOP_EACH (GtopPad, pad, pads)
+    if (!best || pad->counters.values[GTOP_BUFFERS] > best->counters.values[GTOP_BUFFERS])
+      best = pad;
+  return best;
+}
+
+GtopShare *gtop_element_share (const GtopElement *element, const GtopStage *stage) {
+  GTOP_EACH (GtopShare, share, element->shares)
+    if (share->stage == stage)
+      return share;
+  return NULL;
+}
+
+double gtop_element_in_flight (const GtopElement *element) {
+  return gtop_histogram_mean (&element->counters.latency) * gtop_pads_total (element->outputs, GTOP_BUFFERS) /
+         element->span;
+}
+
+static gboolean carries (const GPtrArray *pads, const GtopStage *stage) {
+  GTOP_EACH (GtopPad, pad, pads)
+    if (pad->stage == stage)
+      return TRUE;
+  return FALSE;
+}
+
+static double total_of (const GtopTimes *times) {
+  double total = 0;
+  for (GtopField state = 0; state < GTOP_N_STATES; state++)
+    total += times->in[state];
+  return total;
+}
+
+gboolean gtop_share_is_member (const GtopShare *share) {
+  const GtopElement *element = share->element;
+  return share->stage->owner == element || total_of (&share->times) > MEMBER_FRACTION * element->span ||
+         carries (element->inputs, share->stage) || carries (element->outputs, share->stage);
+}
+
+double gtop_stage_fraction (const GtopStage *stage, GtopField state) {
+  double running = total_of (&stage->times) - stage->times.in[GTOP_PAUSED];
+  return running > 0 ? stage->times.in[state] / running : 0;
+}
+
+gboolean gtop_stage_has_backlog (const GtopStage *stage) {
+  return stage && gtop_busy (&stage->times) > 0 &&
+         gtop_stage_fraction (stage, GTOP_STARVED) < BACKLOG_STARVED_FRACTION;
+}

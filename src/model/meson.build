@@ -1,0 +1,13 @@
+model_deps = [record, libm]
+model = declare_dependency(
+  dependencies: model_deps,
+  link_with: static_library('model',
+    'attribution.c',
+    'figures.c',
+    'flow.c',
+    'format.c',
+    'history.c',
+    'metrics.c',
+    'model.c',
+    'summary.c',
+    dependencies: model_deps))

@@ -1,0 +1,53 @@
+/* Folds ticks into a rolling window and whole-run totals. Belongs to one thread; reads no clock. */
+#pragma once
+
+#include "record/tick.h"
+
+#define GTOP_GAPS_KEPT 5
+
+/* All that is known of one entity. */
+typedef struct GtopEntry GtopEntry;
+struct GtopEntry {
+  GtopEntity *entity;
+  GtopCounters run;    /* since the start */
+  GtopCounters steady; /* the same, less start-up, pauses and buffering */
+  guint64 gone_at;     /* 0 while it exists */
+  GtopEntry *pipeline; /* the outermost element around it; as of the last tick */
+
+  /* A pad: the longest gap between buffers in each of its last few ticks with data. */
+  guint64 gaps[GTOP_GAPS_KEPT];
+  guint n_gaps;
+
+  /* A pipeline. These are G_MAXUINT64 while it is not so. */
+  guint64 active_since; /* it is meant to be moving data */
+  guint64 steady_since; /* it is playing, and data has reached a sink */
+  gboolean has_delivered;
+};
+
+typedef struct {
+  guint64 window_ns;
+  guint64 time_ns, duration_ns, lost;
+  guint64 forgotten;  /* elements that have been gone so long that they were let go */
+  GPtrArray *entries; /* of GtopEntry, oldest first */
+  GHashTable *by_id;
+  GQueue ticks; /* of GtopTick: enough for the window and for a verdict, oldest first */
+} GtopModel;
+
+/* The least history that is kept, whatever the window. */
+#define GTOP_RECENT_NS (2 * GTOP_SECOND)
+
+GtopModel *gtop_model_new (guint64 window_ns);
+void gtop_model_free (GtopModel *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GtopModel, gtop_model_free)
+
+/* Takes @tick. */
+void gtop_model_apply (GtopModel *self, GtopTick *tick);
+/* Forgets all that was measured, and keeps the graph. */
+void gtop_model_reset (GtopModel *self);
+/* Returns: (transfer none) (nullable): valid until the next tick. */
+GtopEntry *gtop_model_find (const GtopModel *self, guint32 id);
+/* Returns: (nullable): the oldest of the latest ticks that come closest to covering @span_ns. */
+const GList *gtop_model_ticks_covering (const GtopModel *self, guint64 span_ns);
+gboolean gtop_entry_is_steady_in (const GtopEntry *entry, const GtopTick *tick);
+/* Returns 0 where the pad has had no data. */
+guint64 gtop_entry_usual_gap (const GtopEntry *pad);
