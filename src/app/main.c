@@ -1,0 +1,77 @@
+#include "app/paths.h"
+#include "app/run.h"
+#include "app/signals.h"
+#include "config.h"
+#include "source/launch.h"
+#include "ui/terminal.h"
+
+#include <locale.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum {
+  EXIT_INPUT = 1,
+  EXIT_USAGE = 2
+};
+
+static void print_log_message (const char *domain, GLogLevelFlags level, const char *message,
+                               gpointer unused) {
+  g_autofree char *text = g_strconcat (level & G_LOG_LEVEL_WARNING ? "warning: " : "", message, NULL);
+  gtop_complain (text);
+}
+
+static gboolean watch (const GtopOptions *options, gboolean *is_stuck, GError **error) {
+  GtopTheme theme;
+  g_autofree char *plugin_path = gtop_find_plugin (error);
+  gboolean may_draw = !options->batch && !options->report && gtop_terminal_is_available ();
+  if (!plugin_path || ((may_draw || options->theme) && !gtop_find_theme (options->theme, &theme, error)))
+    return FALSE;
+
+  gboolean stdout_is_terminal = isatty (STDOUT_FILENO);
+  g_auto (GtopOutput) output = gtop_output_reserve_stdout ();
+  GtopLaunchOptions launch = { (const char *const *) options->words, plugin_path, options->delay_ns,
+                               options->verbose, gtop_prepare_thread_for_crash };
+  GtopSource *source = gtop_launch_new (&launch, error);
+  if (!source)
+    return FALSE;
+  if (source->writes_stdout)
+    gtop_output_yield_stdout (&output);
+  gboolean draws = may_draw && (stdout_is_terminal || (source->writes_stdout && isatty (STDERR_FILENO)));
+  if (options->output && !gtop_output_open (&output, options->output, !draws && !options->report, error)) {
+    source->free (source);
+    return FALSE;
+  }
+  return gtop_run (source, options, draws ? &theme : NULL, &output, is_stuck, error);
+}
+
+int main (int argc, char **argv) {
+  (void) setlocale (LC_ALL, "");
+  (void) setlocale (LC_NUMERIC, "C");
+  (void) signal (SIGPIPE, SIG_IGN); /* a closed pipe or a file size limit is an error to report, not an end */
+  (void) signal (SIGXFSZ, SIG_IGN);
+  g_set_prgname ("gst-top");
+  g_log_set_handler (G_LOG_DOMAIN, G_LOG_LEVEL_WARNING | G_LOG_LEVEL_MESSAGE, print_log_message, NULL);
+  gtop_catch_crashes ();
+
+  g_auto (GtopOptions) options = { 0 };
+  g_autoptr (GError) error = NULL;
+  gboolean is_stuck = FALSE;
+  if (gtop_options_parse (&options, argv, &error) && options.version)
+    g_print ("gst-top " GTOP_VERSION "\n");
+  else if (!error)
+    watch (&options, &is_stuck, &error);
+
+  int status = !error ? 0 : g_error_matches (error, GTOP_ERROR, GTOP_ERROR_USAGE) ? EXIT_USAGE : EXIT_INPUT;
+  if (error) {
+    g_autofree char *text =
+        g_strconcat (error->message, status == EXIT_USAGE ? " (see gst-top --help)" : "", NULL);
+    gtop_complain (text);
+  }
+  if (is_stuck) {
+    gtop_complain ("the pipeline did not shut down, and was left as it is");
+    (void) fflush (NULL);
+    _exit (status); /* exit handlers would run under its threads' feet */
+  }
+  return status;
+}

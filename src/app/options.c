@@ -1,0 +1,96 @@
+#include "app/options.h"
+
+#define DAY_S 86400.0
+
+G_GNUC_PRINTF (2, 3) static gboolean refuse (GError **error, const char *format, ...) {
+  va_list arguments;
+  va_start (arguments, format);
+  g_propagate_error (error, g_error_new_valist (GTOP_ERROR, GTOP_ERROR_USAGE, format, arguments));
+  va_end (arguments);
+  return FALSE;
+}
+
+static gboolean parse_seconds (const char *name, const char *text, double least, double most, guint64 *out,
+                               GError **error) {
+  char *end;
+  double seconds = text ? g_ascii_strtod (text, &end) : 0;
+  if (text && (*end || !(seconds >= least && seconds <= most)))
+    return refuse (error, "--%s takes seconds from %g to %.0f, not \"%s\"", name, least, most, text);
+  if (text)
+    *out = (guint64) nearbyint (seconds * GTOP_SECOND);
+  return TRUE;
+}
+
+static gboolean parse_format (GtopOptions *self, const char *name, GError **error) {
+  g_autoptr (GString) names = g_string_new (NULL);
+  for (const GtopFormat *format = gtop_formats; name && format->name; format++) {
+    if (g_ascii_strcasecmp (format->name, name) == 0)
+      self->format = format;
+    g_string_append_printf (names, "%s%s", names->len ? ", " : "", format->name);
+  }
+  return !name || self->format ||
+         refuse (error, "there is no format \"%s\"; choose from %s", name, names->str);
+}
+
+static gboolean parse_sort (GtopOptions *self, const char *key, GError **error) {
+  self->sort = gtop_metric_find (key ? key : "busy");
+  g_autoptr (GString) keys = g_string_new (NULL);
+  for (const GtopMetric *metric = gtop_metrics; !self->sort && metric->key; metric++)
+    g_string_append_printf (keys, "%s%s", keys->len ? ", " : "", metric->key);
+  return self->sort || refuse (error, "there is no metric \"%s\" to sort by; choose from %s", key, keys->str);
+}
+
+gboolean gtop_options_parse (GtopOptions *self, char **arguments, GError **error) {
+  g_autofree char *delay = NULL, *window = NULL, *duration = NULL, *iterations = NULL, *format = NULL,
+                  *sort = NULL;
+  *self = (GtopOptions){ .delay_ns = GTOP_SECOND, .window_ns = 5 * GTOP_SECOND };
+  const GOptionEntry entries[] = {
+    { "delay", 'd', 0, G_OPTION_ARG_STRING, &delay, "Time between ticks (default 1)", "SECS" },
+    { "window", 'w', 0, G_OPTION_ARG_STRING, &window, "The rolling window (default 5)", "SECS" },
+    { "duration", 't', 0, G_OPTION_ARG_STRING, &duration, "Stop this long after launch", "SECS" },
+    { "iterations", 'n', 0, G_OPTION_ARG_STRING, &iterations, "Stop after this many ticks", "N" },
+    { "batch", 'b', 0, G_OPTION_ARG_NONE, &self->batch,
+      "No dashboard: print the window's figures at each tick", NULL },
+    { "report", 'r', 0, G_OPTION_ARG_NONE, &self->report,
+      "No dashboard: print the whole run's figures at its end", NULL },
+    { "format", 'f', 0, G_OPTION_ARG_STRING, &format, "text (default) or json", "FORMAT" },
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output, "Write there instead of standard output",
+      "FILE" },
+    { "sort", 's', 0, G_OPTION_ARG_STRING, &sort, "The metric to sort by (default busy)", "KEY" },
+    { "theme", 0, 0, G_OPTION_ARG_FILENAME, &self->theme, "A theme's name or file", "NAME" },
+    { "eos", 'e', 0, G_OPTION_ARG_NONE, &self->eos, "On stopping, send end-of-stream and wait for it", NULL },
+    { "verbose", 'v', 0, G_OPTION_ARG_NONE, &self->verbose,
+      "Print caps and other property changes to standard error", NULL },
+    { "version", 'V', 0, G_OPTION_ARG_NONE, &self->version, "Print the version", NULL },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->words, NULL, "PIPELINE..." },
+    { 0 },
+  };
+  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
+  g_option_context_set_summary (
+      context, "Runs a GStreamer pipeline, and shows which element limits it, why, and what to change.\n"
+               "Give the pipeline as one quoted argument, or as words as for gst-launch-1.0.");
+  g_option_context_set_description (
+      context,
+      "Example:\n  gst-top \"videotestsrc ! videoconvert ! identity sleep-time=20000 ! fakesink\"\n");
+  g_option_context_add_main_entries (context, entries, NULL);
+  g_auto (GStrv) left = g_strdupv (arguments);
+  g_autoptr (GError) complaint = NULL;
+  if (!g_option_context_parse_strv (context, &left, &complaint))
+    return refuse (error, "%s", complaint->message);
+  if (iterations && !g_ascii_string_to_unsigned (iterations, 10, 1, G_MAXUINT64, &self->iterations, NULL))
+    return refuse (error, "--iterations takes a whole number from 1 up, not \"%s\"", iterations);
+  if (self->batch && self->report)
+    return refuse (error, "--batch and --report cannot be used together");
+  if (!self->words && !self->version)
+    return refuse (error, "no pipeline was given");
+  return parse_seconds ("delay", delay, 0.01, DAY_S, &self->delay_ns, error) &&
+         parse_seconds ("window", window, 0.01, DAY_S, &self->window_ns, error) &&
+         parse_seconds ("duration", duration, 0.001, 49 * DAY_S, &self->duration_ns, error) &&
+         parse_format (self, format, error) && parse_sort (self, sort, error);
+}
+
+void gtop_options_clear (GtopOptions *self) {
+  g_free (self->output);
+  g_free (self->theme);
+  g_strfreev (self->words);
+}

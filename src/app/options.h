@@ -1,0 +1,20 @@
+/* The command line. */
+#pragma once
+
+#include "export/export.h"
+
+typedef struct {
+  guint64 delay_ns, window_ns;
+  guint64 duration_ns; /* 0 for no limit, as with the next */
+  guint64 iterations;
+  gboolean batch, report, eos, verbose, version;
+  const GtopFormat *format; /* NULL where none was asked for */
+  const GtopMetric *sort;
+  char *output, *theme;
+  char **words;
+} GtopOptions;
+
+/* Errors are GTOP_ERROR_USAGE. --help prints and exits. */
+gboolean gtop_options_parse (GtopOptions *self, char **arguments, GError **error);
+void gtop_options_clear (GtopOptions *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GtopOptions, gtop_options_clear)

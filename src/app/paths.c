@@ -1,0 +1,49 @@
+#include "app/paths.h"
+
+#include "config.h"
+
+#include <string.h>
+
+#define PLUGIN_FILE "libgsttop.so"
+#define DEFAULT_THEME "dark"
+#define THEME_SUFFIX ".theme"
+
+/* @installed is relative to the prefix, or absolute. Returns: (transfer full) (nullable) */
+static char *find_own (const char *in_build_tree, const char *installed, const char *file) {
+  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
+  g_autofree char *home = g_path_get_dirname (program ? program : "/");
+  g_autofree char *built = g_build_filename (home, in_build_tree, file, NULL);
+  g_autofree char *moved = g_build_filename (home, "..", installed, file, NULL);
+  g_autofree char *fixed =
+      g_build_filename (g_path_is_absolute (installed) ? "/" : GTOP_PREFIX, installed, file, NULL);
+  const char *candidates[] = { built, moved, fixed };
+  for (guint i = 0; i < G_N_ELEMENTS (candidates); i++)
+    if (g_file_test (candidates[i], G_FILE_TEST_IS_REGULAR))
+      return g_canonicalize_filename (candidates[i], NULL);
+  return NULL;
+}
+
+char *gtop_find_plugin (GError **error) {
+  char *path = find_own ("src/tracer", GTOP_PLUGIN_DIR, PLUGIN_FILE);
+  if (!path)
+    g_set_error (error, GTOP_ERROR, GTOP_ERROR_INPUT,
+                 "the tracer " PLUGIN_FILE " is missing from " GTOP_PREFIX "/" GTOP_PLUGIN_DIR
+                 "; install gst-top again");
+  return path;
+}
+
+gboolean gtop_find_theme (const char *name, GtopTheme *theme, GError **error) {
+  if (name && (strchr (name, '/') || g_str_has_suffix (name, THEME_SUFFIX)))
+    return gtop_theme_load (theme, name, error);
+  g_autofree char *file = g_strconcat (name ? name : DEFAULT_THEME, THEME_SUFFIX, NULL);
+  g_autofree char *users = g_build_filename (g_get_user_config_dir (), "gst-top", "themes", file, NULL);
+  g_autofree char *path =
+      g_file_test (users, G_FILE_TEST_EXISTS) ? g_strdup (users) : find_own ("themes", GTOP_THEME_DIR, file);
+  if (path)
+    return gtop_theme_load (theme, path, error);
+  *theme = gtop_theme_plain ();
+  if (name)
+    g_set_error (error, GTOP_ERROR, GTOP_ERROR_USAGE,
+                 "there is no theme \"%s\", neither among gst-top's nor as %s", name, users);
+  return !name;
+}

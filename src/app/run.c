@@ -1,0 +1,224 @@
+#include "app/run.h"
+
+#include "app/screen.h"
+
+#include <glib-unix.h>
+
+/* How long a pipeline gets to shut down; less if it is stalled, and so likely never will. */
+#define PATIENCE_MS 10000
+#define STALLED_PATIENCE_MS 1000
+/* One request can arrive as two signals, as from timeout, which signals the process and then its group. */
+#define ECHO_US 100000
+
+typedef enum {
+  RUNNING,
+  DRAINING,
+  STOPPING,
+  ABANDONING,
+  ENDED,
+} Phase;
+
+typedef struct {
+  const GtopOptions *options;
+  GtopSource *source;
+  GtopOutput *output;
+  GtopModel *model;
+  GtopScreen *screen; /* nullable */
+  GMainLoop *loop;
+  GPtrArray *verdicts; /* the last that were printed */
+  Phase phase;
+  gboolean is_leaving, is_stuck, is_output_closed, is_tick_owed;
+  gint64 interrupted_at; /* µs */
+  guint64 ticks_shown;
+  guint patience_source, duration_source;
+  GError *error;
+} Run;
+
+static void write_figures (Run *self, gboolean whole_run, void (*format) (const GtopReport *, GString *)) {
+  g_autoptr (GtopFigures) figures =
+      gtop_figures_new (self->model, whole_run ? GTOP_SCOPE_RUN : GTOP_SCOPE_WINDOW, FALSE);
+  g_autoptr (GPtrArray) previous = self->verdicts;
+  self->verdicts = gtop_diagnose (self->model, whole_run, previous);
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GError) error = NULL;
+  format (&(GtopReport){ figures, self->verdicts, self->options->sort, !g_get_charset (NULL), !whole_run },
+          text);
+  self->is_output_closed = !gtop_output_write (self->output, text, &error);
+  /* A reader that has had enough, such as head, is no error. */
+  if (error && !self->error && !g_error_matches (error, G_FILE_ERROR, G_FILE_ERROR_PIPE))
+    self->error = g_steal_pointer (&error);
+}
+
+static const GtopFormat *format_of (const Run *self) {
+  return self->options->format ? self->options->format : &gtop_formats[0];
+}
+
+static void advance (Run *self, Phase phase);
+
+static gboolean on_patience_over (gpointer data) {
+  Run *self = data;
+  self->patience_source = 0;
+  advance (self, ABANDONING);
+  return G_SOURCE_REMOVE;
+}
+
+static gboolean is_stalled (const Run *self) {
+  g_autoptr (GPtrArray) verdicts = gtop_diagnose (self->model, FALSE, NULL);
+  return ((const GtopVerdict *) verdicts->pdata[0])->kind == GTOP_VERDICT_STALLED;
+}
+
+static void advance (Run *self, Phase phase) {
+  if (phase <= self->phase)
+    return;
+  self->phase = phase;
+  self->is_stuck = phase == ABANDONING;
+  self->source->stop (self->source, phase == DRAINING   ? GTOP_STOP_DRAIN
+                                    : phase == STOPPING ? GTOP_STOP_NOW
+                                                        : GTOP_STOP_ABANDON);
+  if (phase != STOPPING)
+    return;
+  self->patience_source =
+      g_timeout_add (is_stalled (self) ? STALLED_PATIENCE_MS : PATIENCE_MS, on_patience_over, self);
+  if (self->screen && self->is_leaving)
+    gtop_screen_set_status (self->screen, "Stopping the pipeline; Ctrl-C again leaves without waiting.");
+}
+
+static void leave (Run *self) {
+  self->is_leaving = TRUE;
+  if (self->phase == ENDED)
+    g_main_loop_quit (self->loop);
+  else
+    advance (self, self->options->eos ? DRAINING : STOPPING);
+}
+
+static gboolean on_terminate (gpointer self) {
+  leave (self);
+  return G_SOURCE_CONTINUE;
+}
+
+/* Each further Ctrl-C gives up on one more thing: the end of the stream, then the shutdown. */
+static gboolean on_interrupt (gpointer data) {
+  Run *self = data;
+  gint64 now = g_get_monotonic_time ();
+  gboolean insists = self->is_leaving && self->phase < ABANDONING && now - self->interrupted_at > ECHO_US;
+  self->interrupted_at = now;
+  if (insists)
+    advance (self, self->phase + 1);
+  else
+    leave (self);
+  return G_SOURCE_CONTINUE;
+}
+
+static gboolean on_duration_over (gpointer data) {
+  Run *self = data;
+  self->duration_source = 0;
+  leave (self);
+  return G_SOURCE_REMOVE;
+}
+
+/* The sliver between the last regular tick and a stop would only repeat that tick. */
+static gboolean is_due (const Run *self, const GtopTick *tick) {
+  const GtopOptions *options = self->options;
+  if ((tick->flags & GTOP_TICK_EXTRA) || (options->iterations && self->ticks_shown >= options->iterations))
+    return FALSE;
+  if (!(tick->flags & GTOP_TICK_LAST))
+    return TRUE;
+  gboolean is_sliver = self->ticks_shown > 0 && tick->duration_ns < options->delay_ns / 4;
+  return !(is_sliver && (self->is_leaving || self->screen));
+}
+
+static gboolean has_data (const GtopModel *model) {
+  GTOP_EACH (GtopEntry, entry, model->entries)
+    if (entry->run.values[GTOP_BUFFERS] > 0)
+      return TRUE;
+  return FALSE;
+}
+
+static void show_tick (Run *self) {
+  self->ticks_shown++;
+  if (!self->screen && !self->options->report && !self->is_output_closed)
+    write_figures (self, FALSE, format_of (self)->write);
+  if (self->is_output_closed || self->ticks_shown == self->options->iterations)
+    leave (self);
+}
+
+static void on_tick (GtopTick *tick, gpointer data) {
+  Run *self = data;
+  gboolean due = is_due (self, tick), is_last = (tick->flags & GTOP_TICK_LAST) != 0;
+  gtop_model_apply (self->model, tick);
+  if (self->screen)
+    gtop_screen_ticked (self->screen, due);
+  /* Whether a last tick with no data is worth printing depends on how the input ends. */
+  self->is_tick_owed = due && is_last && !has_data (self->model);
+  if (due && !self->is_tick_owed)
+    show_tick (self);
+  if (is_last)
+    advance (self, STOPPING);
+}
+
+static void on_status (const char *text, gpointer data) {
+  const Run *self = data;
+  if (self->screen)
+    gtop_screen_set_status (self->screen, text);
+  else if (*text && self->phase != DRAINING)
+    gtop_complain (text);
+}
+
+static void on_end (const GError *error, gpointer data) {
+  Run *self = data;
+  self->phase = ENDED;
+  g_clear_handle_id (&self->patience_source, g_source_remove);
+  if (error && !self->error)
+    self->error = g_error_copy (error);
+  if (self->is_tick_owed && !error)
+    show_tick (self);
+  /* With no more ticks to count, a run of so many must end here. */
+  if (self->screen && !self->is_leaving && !self->error && !self->options->iterations)
+    gtop_screen_ended (self->screen);
+  else
+    g_main_loop_quit (self->loop);
+}
+
+static void write_ending (Run *self, gboolean had_screen) {
+  const GtopOptions *options = self->options;
+  if ((had_screen || options->report) && (!self->error || has_data (self->model)))
+    write_figures (self, TRUE,
+                   had_screen && !options->format && !options->output ? gtop_export_brief
+                                                                      : format_of (self)->write);
+}
+
+gboolean gtop_run (GtopSource *source, const GtopOptions *options, const GtopTheme *theme, GtopOutput *output,
+                   gboolean *is_stuck, GError **error) {
+  static const GtopFeedHandlers handlers = { on_tick, on_status, on_end };
+  g_autoptr (GtopModel) model = gtop_model_new (options->window_ns);
+  g_autoptr (GMainLoop) loop = g_main_loop_new (NULL, FALSE);
+  Run self = { .options = options, .source = source, .output = output, .model = model, .loop = loop };
+  GtopFeed *feed = gtop_feed_new (&handlers, &self);
+  guint signals[] = { g_unix_signal_add (SIGINT, on_interrupt, &self),
+                      g_unix_signal_add (SIGTERM, on_terminate, &self),
+                      g_unix_signal_add (SIGHUP, on_terminate, &self) };
+  if (theme)
+    self.screen = gtop_screen_open (model, source, options, theme, on_interrupt, &self, &self.error);
+  if (!self.error && source->start (source, feed, &self.error)) {
+    if (options->duration_ns)
+      self.duration_source =
+          g_timeout_add ((guint) (options->duration_ns / GTOP_MS), on_duration_over, &self);
+    g_main_loop_run (loop);
+  }
+  g_clear_pointer (&self.screen, gtop_screen_close);
+  write_ending (&self, theme != NULL);
+
+  for (guint i = 0; i < G_N_ELEMENTS (signals); i++)
+    g_source_remove (signals[i]);
+  g_clear_handle_id (&self.patience_source, g_source_remove);
+  g_clear_handle_id (&self.duration_source, g_source_remove);
+  g_clear_pointer (&self.verdicts, g_ptr_array_unref);
+  *is_stuck = self.is_stuck;
+  if (!self.is_stuck) {
+    source->free (source);
+    gtop_feed_free (feed);
+  }
+  if (self.error)
+    g_propagate_error (error, self.error);
+  return !self.error;
+}

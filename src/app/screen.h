@@ -1,0 +1,18 @@
+/* The dashboard on the real terminal: keys, resizing, Ctrl-Z and redrawing. */
+#pragma once
+
+#include "app/options.h"
+#include "source/source.h"
+#include "ui/theme.h"
+
+typedef struct GtopScreen GtopScreen;
+
+/* @model and @source are borrowed. @on_quit is called when the user leaves or the terminal goes away. */
+GtopScreen *gtop_screen_open (GtopModel *model, GtopSource *source, const GtopOptions *options,
+                              const GtopTheme *theme, GSourceFunc on_quit, gpointer data, GError **error);
+void gtop_screen_close (GtopScreen *self);
+/* Call after each tick that the model takes; @is_due says that it is one to show. */
+void gtop_screen_ticked (GtopScreen *self, gboolean is_due);
+void gtop_screen_set_status (GtopScreen *self, const char *text);
+/* The input has ended: shows the whole run. */
+void gtop_screen_ended (GtopScreen *self);

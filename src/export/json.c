@@ -1,0 +1,162 @@
+#include "export/export.h"
+
+#include <json-glib/json-glib.h>
+#include <string.h>
+
+static void set_number (JsonObject *object, const char *name, double value, gboolean is_whole) {
+  double rounded = is_whole ? nearbyint (value) : nearbyint (value * 1e4) / 1e4;
+  if (!isfinite (rounded))
+    json_object_set_null_member (object, name);
+  else if (rounded == nearbyint (rounded) && fabs (rounded) < 9e18)
+    json_object_set_int_member (object, name, (gint64) rounded);
+  else
+    json_object_set_double_member (object, name, rounded);
+}
+
+static void set_text (JsonObject *object, const char *name, const char *text) {
+  if (text)
+    json_object_set_string_member (object, name, text);
+  else
+    json_object_set_null_member (object, name);
+}
+
+static JsonArray *add_array (JsonObject *object, const char *name) {
+  JsonArray *array = json_array_new ();
+  json_object_set_array_member (object, name, array);
+  return array;
+}
+
+static JsonObject *add_object (JsonArray *array) {
+  JsonObject *object = json_object_new ();
+  json_array_add_object_element (array, object);
+  return object;
+}
+
+static gboolean is_whole (const GtopMetric *metric) {
+  return metric->unit == GTOP_UNIT_COUNT || metric->unit == GTOP_UNIT_NS || metric->unit == GTOP_UNIT_BYTES;
+}
+
+/* Writes the metrics that share @first's object, which is null if none was measured. Returns the last of
+ * them. */
+static const GtopMetric *set_group (JsonObject *parent, const GtopMetric *first, const GtopElement *element) {
+  gsize prefix = strcspn (first->json, ".") + 1;
+  g_autofree char *name = g_strndup (first->json, prefix - 1);
+  g_autoptr (JsonObject) group = json_object_new ();
+  gboolean is_measured = FALSE;
+  const GtopMetric *metric = first;
+  for (; metric->json && strncmp (metric->json, first->json, prefix) == 0; metric++) {
+    double value = gtop_metric_read (metric, element);
+    set_number (group, metric->json + prefix, value, is_whole (metric));
+    is_measured |= !isnan (value);
+  }
+  json_object_set_object_member (parent, name, is_measured ? g_steal_pointer (&group) : NULL);
+  return metric - 1;
+}
+
+static void fill_element (JsonObject *object, const GtopElement *element) {
+  g_autofree char *unit = g_strconcat (
+      gtop_counts_noun (gtop_pad_counts (gtop_busiest_pad (gtop_element_rated_pads (element)))), "s", NULL);
+  set_text (object, "path", element->path);
+  set_text (object, "name", element->entity->name);
+  set_text (object, "factory", element->entity->type);
+  set_text (object, "unit", unit);
+  json_object_set_boolean_member (object, "async", element->is_async);
+  json_object_set_boolean_member (object, "gone", element->entry->gone_at != 0);
+  for (const GtopMetric *metric = gtop_metrics; metric->key; metric++)
+    if (metric->json && strchr (metric->json, '.'))
+      metric = set_group (object, metric, element);
+    else if (metric->json)
+      set_number (object, metric->json, gtop_metric_read (metric, element), is_whole (metric));
+  json_object_set_null_member (object, "functions");
+  add_array (object, "spans");
+}
+
+static void fill_thread (JsonObject *object, const GtopStage *stage) {
+  set_number (object, "number", stage->number, TRUE);
+  set_number (object, "tid", stage->entity->system_id ? stage->entity->system_id : NAN, TRUE);
+  set_text (object, "name", stage->entity->name);
+  set_number (object, "busy_pct", gtop_stage_percent (stage, gtop_busy (&stage->times)), FALSE);
+  set_number (object, "cpu_pct", gtop_stage_percent (stage, stage->times.in[GTOP_CPU]), FALSE);
+  JsonObject *times = json_object_new ();
+  for (GtopField state = 0; state < GTOP_N_STATES; state++)
+    set_number (times, gtop_state_name (state),
+                state == GTOP_RUNNABLE && !stage->owner->has_runnable
+                    ? NAN
+                    : gtop_stage_percent (stage, stage->times.in[state]),
+                FALSE);
+  json_object_set_object_member (object, "time_pct", times);
+  JsonArray *members = add_array (object, "elements");
+  GTOP_EACH (GtopShare, share, stage->shares)
+    if (gtop_share_is_member (share))
+      json_array_add_string_element (members, share->element->label);
+}
+
+static void fill_verdict (JsonObject *object, const GtopVerdict *verdict) {
+  set_text (object, "kind", gtop_verdict_kind_name (verdict->kind));
+  set_text (object, "element", verdict->element);
+  set_text (object, "sink", verdict->sink);
+  set_number (object, "ceiling_fps", verdict->ceiling, FALSE);
+  set_text (object, "text", verdict->text);
+  JsonArray *list = add_array (object, "advice"), *notes = add_array (object, "notes");
+  GTOP_EACH (GtopAdvice, advice, verdict->advice) {
+    JsonObject *item = add_object (list);
+    set_text (item, "action", advice->action);
+    set_text (item, "element", advice->element);
+    set_text (item, "settings", advice->settings);
+    set_number (item, "predicted_fps", advice->predicted_rate, FALSE);
+    set_text (item, "text", advice->text);
+    set_text (item, "pipeline", advice->pipeline);
+  }
+  GTOP_EACH (const char, note, verdict->notes)
+    json_array_add_string_element (notes, note);
+}
+
+static JsonObject *process_object (const GtopFigures *figures, const GtopSummary *summary) {
+  JsonObject *object = json_object_new ();
+  set_number (object, "pid",
+              figures->process && figures->process->system_id ? figures->process->system_id : NAN, TRUE);
+  set_number (object, "cpu_pct", summary->cpu_pct, FALSE);
+  set_number (object, "cpu_limit_pct", summary->cpu_limit_pct, FALSE);
+  set_number (object, "unattributed_cpu_pct", summary->unattributed_pct, FALSE);
+  set_number (object, "rss_bytes", summary->rss_bytes, TRUE);
+  return object;
+}
+
+void gtop_export_json (const GtopReport *report, GString *out) {
+  const GtopFigures *figures = report->figures;
+  GtopSummary summary = gtop_summary_of (figures);
+  g_autoptr (JsonObject) root = json_object_new ();
+  set_text (root, "schema", "gst-top/1");
+  set_number (root, "time_s", (double) figures->model->time_ns / GTOP_SECOND, FALSE);
+  set_number (root, "duration_s", figures->duration / GTOP_SECOND, FALSE);
+  set_number (root, "lost_records", (double) figures->model->lost, TRUE);
+  set_number (root, "not_shown", (double) summary.not_shown, TRUE);
+  set_text (root, "state", *summary.state ? summary.state : NULL);
+  json_object_set_object_member (root, "process", process_object (figures, &summary));
+
+  JsonArray *elements = add_array (root, "elements"), *threads = add_array (root, "threads");
+  g_autoptr (GPtrArray) rows = gtop_metric_sort (report->sort, figures, FALSE);
+  GTOP_EACH (GtopElement, element, rows)
+    fill_element (add_object (elements), element);
+  GTOP_EACH (GtopStage, stage, figures->stages)
+    fill_thread (add_object (threads), stage);
+  json_object_set_null_member (root, "slow_frames");
+  JsonObject *worst = json_object_new ();
+  fill_verdict (worst, report->verdicts->pdata[0]);
+  json_object_set_object_member (root, "verdict", worst);
+  JsonArray *verdicts = add_array (root, "verdicts");
+  GTOP_EACH (GtopVerdict, verdict, report->verdicts)
+    fill_verdict (add_object (verdicts), verdict);
+
+  g_autoptr (JsonNode) node = json_node_init_object (json_node_alloc (), root);
+  g_autofree char *text = json_to_string (node, !report->is_one_of_many);
+  /* json-glib leaves some control characters as they are, which JSON forbids or a terminal would act on. */
+  for (const char *at = text; *at; at = g_utf8_next_char (at)) {
+    gunichar character = g_utf8_get_char (at);
+    if (g_unichar_iscntrl (character) && character != '\n')
+      g_string_append_printf (out, "\\u%04x", character);
+    else
+      g_string_append_unichar (out, character);
+  }
+  g_string_append_c (out, '\n');
+}

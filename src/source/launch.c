@@ -1,0 +1,160 @@
+#include "source/launch.h"
+
+#include "record/control.h"
+#include "source/description.h"
+#include "source/player.h"
+#include "source/stream.h"
+
+#include <glib-unix.h>
+#include <gmodule.h>
+#include <unistd.h>
+
+typedef struct {
+  GtopSource source;
+  GtopLaunchOptions options;
+  char *description;
+  GstElement *pipeline;
+  GtopFeed *feed;
+  int records_fd;
+  GThread *player, *reader;
+  GError *error;  /* the player's, published before the tracer is told to finish */
+  int unfinished; /* of the records and the pipeline, how many have yet to end; atomic */
+  int pipeline_ended;
+} Launch;
+
+static const GtopControl *control;
+
+const char *gtop_launch_running_element (void) {
+  return control ? control->running_element () : NULL;
+}
+
+/* A copy that GST_TRACERS has loaded must be the one that is used: its types cannot be registered twice. */
+static gboolean load_tracer (const char *path, GError **error) {
+  g_autoptr (GstPlugin) plugin = g_type_from_name (GTOP_TRACER_TYPE_NAME)
+                                     ? gst_registry_find_plugin (gst_registry_get (), "top")
+                                     : gst_plugin_load_file (path, error);
+  if (!plugin && error && *error) {
+    g_prefix_error (error, "cannot load the tracer: ");
+    return FALSE;
+  }
+  GModule *module = plugin ? g_module_open (gst_plugin_get_filename (plugin), G_MODULE_BIND_LOCAL) : NULL;
+  if (module && g_module_symbol (module, GTOP_CONTROL_SYMBOL, (gpointer *) &control))
+    return TRUE;
+  g_set_error (error, GTOP_ERROR, GTOP_ERROR_INPUT,
+               "the plugin \"top\" that GStreamer found is not gst-top's tracer");
+  return FALSE;
+}
+
+static void part_ended (Launch *self) {
+  if (g_atomic_int_dec_and_test (&self->unfinished))
+    gtop_feed_end (self->feed, g_atomic_pointer_get (&self->error) ? g_error_copy (self->error) : NULL);
+}
+
+static void pipeline_ended (Launch *self) {
+  if (g_atomic_int_compare_and_exchange (&self->pipeline_ended, FALSE, TRUE))
+    part_ended (self);
+}
+
+/* Only this side knows the text, which advice is written into. */
+static void on_tick (GtopTick *tick, gpointer data) {
+  Launch *self = data;
+  for (guint i = 0; i < tick->entities->len; i++) {
+    GtopEntity *entity = tick->entities->pdata[i], draft = *entity;
+    if (entity->kind != GTOP_KIND_PROCESS)
+      continue;
+    draft.detail = g_utf8_validate (self->description, -1, NULL) ? self->description : NULL;
+    tick->entities->pdata[i] = gtop_entity_new (&draft);
+    gtop_entity_unref (entity);
+  }
+  gtop_feed_tick (self->feed, tick);
+}
+
+static gpointer read_records (gpointer data) {
+  Launch *self = data;
+  gtop_stream_read (self->records_fd, on_tick, self, NULL);
+  close (self->records_fd);
+  part_ended (self);
+  return NULL;
+}
+
+static gpointer play (gpointer data) {
+  Launch *self = data;
+  GError *error = NULL;
+  gtop_play (self->pipeline, self->feed, &error);
+  g_atomic_pointer_set (&self->error, error);
+  control->finish (); /* first, so that the figures end with the stream and not with the tearing down */
+  gst_element_set_state (self->pipeline, GST_STATE_NULL);
+  pipeline_ended (self);
+  return NULL;
+}
+
+static GstBusSyncReply on_sync_message (GstBus *bus, GstMessage *message, gpointer data) {
+  const Launch *self = data;
+  GstStreamStatusType type = GST_STREAM_STATUS_TYPE_CREATE;
+  if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_STREAM_STATUS)
+    gst_message_parse_stream_status (message, &type, NULL);
+  if (type == GST_STREAM_STATUS_TYPE_ENTER && self->options.on_streaming_thread)
+    self->options.on_streaming_thread ();
+  return GST_BUS_PASS;
+}
+
+static gboolean start (GtopSource *source, GtopFeed *feed, GError **error) {
+  Launch *self = (Launch *) source;
+  int fds[2];
+  if (!load_tracer (self->options.plugin_path, error) || !g_unix_open_pipe (fds, FD_CLOEXEC, error))
+    return FALSE;
+  if (!control->attach (fds[1], self->options.interval_ns)) {
+    close (fds[0]);
+    g_set_error (error, GTOP_ERROR, GTOP_ERROR_INPUT,
+                 "this GStreamer was built without tracer hooks, as is usual on Yocto; rebuild it with "
+                 "-Dtracer_hooks=true");
+    return FALSE;
+  }
+  g_autoptr (GstBus) bus = gst_element_get_bus (self->pipeline);
+  gst_bus_set_sync_handler (bus, on_sync_message, self, NULL);
+  if (self->options.verbose)
+    gst_element_add_property_deep_notify_watch (self->pipeline, NULL, TRUE);
+  self->feed = feed;
+  self->records_fd = fds[0];
+  self->unfinished = 2;
+  self->reader = g_thread_new ("gst-top-read", read_records, self);
+  self->player = g_thread_new ("gst-top-play", play, self);
+  return TRUE;
+}
+
+static void stop (GtopSource *source, GtopStop how) {
+  Launch *self = (Launch *) source;
+  if (how != GTOP_STOP_ABANDON) {
+    gtop_play_stop (self->pipeline, how == GTOP_STOP_DRAIN);
+    return;
+  }
+  control->finish ();
+  pipeline_ended (self);
+}
+
+static void launch_free (GtopSource *source) {
+  Launch *self = (Launch *) source;
+  g_clear_pointer (&self->player, g_thread_join);
+  g_clear_pointer (&self->reader, g_thread_join);
+  gst_object_unref (self->pipeline);
+  g_clear_error (&self->error);
+  g_free (self->description);
+  g_free (self);
+}
+
+GtopSource *gtop_launch_new (const GtopLaunchOptions *options, GError **error) {
+  g_autofree char *description = gtop_description_join (options->words);
+  GstElement *pipeline =
+      gst_init_check (NULL, NULL, error) ? gtop_description_parse (description, error) : NULL;
+  if (!pipeline)
+    return NULL;
+  Launch *self = g_new (Launch, 1);
+  *self = (Launch){ .source = { .start = start,
+                                .stop = stop,
+                                .free = launch_free,
+                                .writes_stdout = gtop_pipeline_writes_stdout (pipeline) },
+                    .options = *options,
+                    .description = g_steal_pointer (&description),
+                    .pipeline = pipeline };
+  return &self->source;
+}

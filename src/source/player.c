@@ -1,0 +1,167 @@
+#include "source/player.h"
+
+#include <string.h>
+
+#define STOP_MESSAGE "gst-top-stop"
+
+typedef struct {
+  GstElement *pipeline;
+  GtopFeed *feed;
+  gboolean is_live, prerolled, buffering, in_progress, playing, done;
+  char *missing_plugin;
+  GError *error;
+} Player;
+
+void gtop_play_stop (GstElement *pipeline, gboolean drain) {
+  g_autoptr (GstBus) bus = gst_element_get_bus (pipeline);
+  gst_bus_post (bus, gst_message_new_application (
+                         NULL, gst_structure_new (STOP_MESSAGE, "drain", G_TYPE_BOOLEAN, drain, NULL)));
+}
+
+/* Debug text starts with a line that names a place in GStreamer's source. */
+static char *describe (GstMessage *message, const GError *error, const char *debug) {
+  const char *line_end = debug ? strchr (debug, '\n') : NULL, *detail = line_end ? line_end + 1 : debug;
+  gboolean adds = detail && *detail && !strstr (error->message, detail);
+  char *text = g_strdup_printf ("%s: %s%s%s%s", GST_MESSAGE_SRC_NAME (message), error->message,
+                                adds ? " (" : "", adds ? detail : "", adds ? ")" : "");
+  return g_strdelimit (text, "\n", ' ');
+}
+
+static void on_error (Player *self, GstMessage *message) {
+  g_autoptr (GError) error = NULL;
+  g_autofree char *debug = NULL;
+  gst_message_parse_error (message, &error, &debug);
+  g_autofree char *text = describe (message, error, debug);
+  self->error = self->missing_plugin ? g_error_new (GTOP_ERROR, GTOP_ERROR_INPUT,
+                                                    "%s; a plugin is missing: %s", text, self->missing_plugin)
+                                     : g_error_new_literal (GTOP_ERROR, GTOP_ERROR_INPUT, text);
+  self->done = TRUE;
+}
+
+static void on_warning (GstMessage *message) {
+  g_autoptr (GError) error = NULL;
+  g_autofree char *debug = NULL;
+  gst_message_parse_warning (message, &error, &debug);
+  g_autofree char *text = describe (message, error, debug);
+  g_warning ("%s", text);
+}
+
+static void on_property (GstMessage *message) {
+  GstObject *object;
+  const char *name;
+  const GValue *value;
+  gst_message_parse_property_notify (message, &object, &name, &value);
+  g_autofree char *path = gst_object_get_path_string (object);
+  g_autofree char *text = value && GST_VALUE_HOLDS_CAPS (value) && gst_value_get_caps (value)
+                              ? gst_caps_to_string (gst_value_get_caps (value))
+                          : value ? g_strdup_value_contents (value)
+                                  : NULL;
+  g_message ("%s: %s = %s", path, name, text ? text : "(no value)");
+}
+
+static void set_state (Player *self, GstState state) {
+  GstStateChangeReturn result = gst_element_set_state (self->pipeline, state);
+  self->is_live |= result == GST_STATE_CHANGE_NO_PREROLL;
+  if (result != GST_STATE_CHANGE_FAILURE)
+    return;
+  /* The element that refused has usually said why. */
+  g_autoptr (GstBus) bus = gst_element_get_bus (self->pipeline);
+  g_autoptr (GstMessage) reason = gst_bus_pop_filtered (bus, GST_MESSAGE_ERROR);
+  if (reason)
+    on_error (self, reason);
+  else
+    self->error =
+        g_error_new (GTOP_ERROR, GTOP_ERROR_INPUT,
+                     "the pipeline refused to go to %s, and gave no reason; GST_DEBUG=2 may show one",
+                     gst_element_state_get_name (state));
+  self->done = TRUE;
+}
+
+static void play_when_ready (Player *self) {
+  if (self->playing || !self->prerolled || self->buffering || self->in_progress)
+    return;
+  self->playing = TRUE;
+  set_state (self, GST_STATE_PLAYING);
+}
+
+static void on_buffering (Player *self, GstMessage *message) {
+  int percent;
+  gst_message_parse_buffering (message, &percent);
+  if (self->is_live)
+    return;
+  self->buffering = percent < 100;
+  if (self->buffering && self->playing) {
+    self->playing = FALSE;
+    set_state (self, GST_STATE_PAUSED);
+  }
+}
+
+static void on_stop (Player *self, const GstStructure *request) {
+  gboolean drain = FALSE;
+  gst_structure_get_boolean (request, "drain", &drain);
+  self->done = !drain;
+  if (!drain)
+    return;
+  gtop_feed_status (self->feed, "Waiting for the end of the stream; Ctrl-C again stops without it.");
+  gst_element_send_event (self->pipeline, gst_event_new_eos ());
+}
+
+static void on_message (Player *self, GstMessage *message) {
+  GstState state;
+  GstProgressType progress;
+  switch (GST_MESSAGE_TYPE (message)) {
+  case GST_MESSAGE_EOS: self->done = TRUE; break;
+  case GST_MESSAGE_ERROR: on_error (self, message); break;
+  case GST_MESSAGE_WARNING: on_warning (message); break;
+  case GST_MESSAGE_PROPERTY_NOTIFY: on_property (message); break;
+  case GST_MESSAGE_BUFFERING: on_buffering (self, message); break;
+  case GST_MESSAGE_LATENCY: gst_bin_recalculate_latency (GST_BIN (self->pipeline)); break;
+  case GST_MESSAGE_CLOCK_LOST: /* playing again chooses another */
+    if (self->playing)
+      set_state (self, GST_STATE_PAUSED);
+    self->playing = FALSE;
+    break;
+  case GST_MESSAGE_STATE_CHANGED:
+    gst_message_parse_state_changed (message, NULL, &state, NULL);
+    self->prerolled |= GST_MESSAGE_SRC (message) == GST_OBJECT (self->pipeline) && state == GST_STATE_PAUSED;
+    break;
+  case GST_MESSAGE_PROGRESS:
+    gst_message_parse_progress (message, &progress, NULL, NULL);
+    self->in_progress = progress == GST_PROGRESS_TYPE_START || progress == GST_PROGRESS_TYPE_CONTINUE;
+    break;
+  case GST_MESSAGE_REQUEST_STATE:
+    gst_message_parse_request_state (message, &state);
+    set_state (self, state);
+    break;
+  case GST_MESSAGE_APPLICATION:
+    if (gst_message_has_name (message, STOP_MESSAGE))
+      on_stop (self, gst_message_get_structure (message));
+    break;
+  case GST_MESSAGE_ELEMENT:
+    if (gst_message_has_name (message, "missing-plugin") && !self->missing_plugin) {
+      self->missing_plugin =
+          g_strdup (gst_structure_get_string (gst_message_get_structure (message), "name"));
+      g_warning ("a plugin is missing: %s",
+                 self->missing_plugin ? self->missing_plugin : "it has no description");
+    }
+    break;
+  default: break;
+  }
+}
+
+gboolean gtop_play (GstElement *pipeline, GtopFeed *feed, GError **error) {
+  Player self = { .pipeline = pipeline, .feed = feed };
+  g_autoptr (GstBus) bus = gst_element_get_bus (pipeline);
+  set_state (&self, GST_STATE_PAUSED);
+  while (!self.done) {
+    g_autoptr (GstMessage) message = gst_bus_timed_pop (bus, GST_CLOCK_TIME_NONE);
+    if (message)
+      on_message (&self, message);
+    if (!self.done)
+      play_when_ready (&self);
+  }
+  g_free (self.missing_plugin);
+  if (self.error)
+    g_propagate_error (error, self.error);
+  return !self.error;
+}

@@ -1,0 +1,12 @@
+/* Plays a pipeline as gst-launch-1.0 does: preroll, buffering, latency, a lost clock, end of stream. */
+#pragma once
+
+#include "source/feed.h"
+
+#include <gst/gst.h>
+
+/* Returns when @pipeline has ended, failed or been asked to stop, and leaves it in the state that it is in.
+ */
+gboolean gtop_play (GstElement *pipeline, GtopFeed *feed, GError **error);
+/* From any thread. With @drain, end-of-stream is sent and waited for. */
+void gtop_play_stop (GstElement *pipeline, gboolean drain);

@@ -1,0 +1,184 @@
+#include "ui/terminal.h"
+
+#include "ui/keys.h"
+
+#include <curses.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <termios.h>
+#include <unistd.h>
+
+#define TTY "/dev/tty"
+#define ESCAPE_DELAY_MS 50
+
+static struct {
+  FILE *file;
+  int fd;
+  SCREEN *screen;
+  attr_t attributes[GTOP_N_STYLES];
+  struct termios modes; /* as they were found */
+  char farewell[256];   /* what curses would send on leaving, ready for a signal handler */
+  volatile sig_atomic_t taken;
+} terminal;
+
+gboolean gtop_terminal_is_available (void) {
+  const char *type = g_getenv ("TERM");
+  int fd = type && *type && strcmp (type, "dumb") != 0 ? open (TTY, O_RDWR | O_CLOEXEC) : -1;
+  if (fd >= 0)
+    close (fd);
+  return fd >= 0;
+}
+
+static void prepare_farewell (void) {
+  static const char *const capabilities[] = { "sgr0", "op", "cnorm", "rmkx", "rmcup" };
+  terminal.farewell[0] = '\0';
+  for (guint i = 0; i < G_N_ELEMENTS (capabilities); i++) {
+    const char *sequence = tigetstr (capabilities[i]);
+    if (sequence && (intptr_t) sequence != -1) {
+      g_autofree char *unpadded =
+          g_strndup (sequence, strstr (sequence, "$<") ? strcspn (sequence, "$") : strlen (sequence));
+      g_strlcat (terminal.farewell, unpadded, sizeof terminal.farewell);
+    }
+  }
+}
+
+/* The nearest of the first eight, for a terminal that lacks @colour. */
+static short fit_colour (short colour) {
+  if (colour < COLORS)
+    return colour;
+  if (colour < 16)
+    return (short) (colour - 8);
+  if (colour >= 232)
+    return colour >= 244 ? COLOR_WHITE : COLOR_BLACK;
+  int red = (colour - 16) / 36, green = (colour - 16) / 6 % 6, blue = (colour - 16) % 6;
+  int half = MAX (MAX (red, green), blue) / 2;
+  return (short) ((red > half ? COLOR_RED : 0) | (green > half ? COLOR_GREEN : 0) |
+                  (blue > half ? COLOR_BLUE : 0));
+}
+
+static void apply_theme (const GtopTheme *theme) {
+  const char *no_colour = g_getenv ("NO_COLOR");
+  gboolean in_colour =
+      !(no_colour && *no_colour) && has_colors () && start_color () == OK && use_default_colors () == OK;
+  GtopTheme plain = gtop_theme_plain ();
+  for (short style = 0; style < GTOP_N_STYLES; style++) {
+    const GtopLook *look = &(in_colour ? theme : &plain)->looks[style];
+    terminal.attributes[style] = (look->bold ? A_BOLD : 0) | (look->dim ? A_DIM : 0) |
+                                 (look->reverse ? A_REVERSE : 0) | (look->underline ? A_UNDERLINE : 0);
+    if (in_colour &&
+        init_pair ((short) (style + 1), fit_colour (look->foreground), fit_colour (look->background)) == OK)
+      terminal.attributes[style] |= COLOR_PAIR (style + 1);
+  }
+}
+
+gboolean gtop_terminal_open (const GtopTheme *theme, GError **error) {
+  terminal.file = fopen (TTY, "r+e");
+  if (!terminal.file) {
+    g_set_error (error, GTOP_ERROR, GTOP_ERROR_INPUT, "cannot open " TTY ": %s", g_strerror (errno));
+    return FALSE;
+  }
+  terminal.fd = fileno (terminal.file);
+  tcgetattr (terminal.fd, &terminal.modes);
+  terminal.screen = newterm (NULL, terminal.file, terminal.file);
+  /* Over ssh, a board often has no entry for a newer terminal; they all understand this one. */
+  if (!terminal.screen)
+    terminal.screen = newterm ("xterm", terminal.file, terminal.file);
+  if (!terminal.screen) {
+    g_set_error (error, GTOP_ERROR, GTOP_ERROR_INPUT,
+                 "the terminal type \"%s\" is unknown here; set TERM to another, or use -b",
+                 g_getenv ("TERM"));
+    (void) fclose (terminal.file);
+    return FALSE;
+  }
+  prepare_farewell ();
+  terminal.taken = TRUE;
+  cbreak ();
+  noecho ();
+  keypad (stdscr, TRUE);
+  nodelay (stdscr, TRUE);
+  set_escdelay (ESCAPE_DELAY_MS);
+  typeahead (-1);
+  curs_set (0);
+  apply_theme (theme);
+  return TRUE;
+}
+
+void gtop_terminal_close (void) {
+  if (!terminal.screen)
+    return;
+  endwin ();
+  terminal.taken = FALSE;
+  g_clear_pointer (&terminal.screen, delscreen);
+  (void) fclose (terminal.file);
+}
+
+void gtop_terminal_abandon (void) {
+  if (!terminal.taken)
+    return;
+  terminal.taken = FALSE;
+  G_GNUC_UNUSED ssize_t sent = write (terminal.fd, terminal.farewell, strlen (terminal.farewell));
+  tcsetattr (terminal.fd, TCSANOW, &terminal.modes);
+}
+
+void gtop_terminal_suspend (void) {
+  struct sigaction stop = { .sa_handler = SIG_DFL }, ours;
+  endwin ();
+  terminal.taken = FALSE;
+  sigaction (SIGTSTP, &stop, &ours);
+  (void) raise (SIGTSTP);
+  sigaction (SIGTSTP, &ours, NULL);
+  tcdrain (terminal.fd); /* after "bg", this stops the process again until it has the terminal */
+  terminal.taken = TRUE;
+  refresh ();
+}
+
+int gtop_terminal_fd (void) {
+  return terminal.fd;
+}
+
+int gtop_terminal_read_key (void) {
+  static const int special[][2] = { { KEY_UP, GTOP_KEY_UP },         { KEY_DOWN, GTOP_KEY_DOWN },
+                                    { KEY_PPAGE, GTOP_KEY_PAGE_UP }, { KEY_NPAGE, GTOP_KEY_PAGE_DOWN },
+                                    { KEY_HOME, GTOP_KEY_HOME },     { KEY_END, GTOP_KEY_END },
+                                    { KEY_ENTER, GTOP_KEY_ENTER } };
+  wint_t key;
+  for (int result; (result = get_wch (&key)) != ERR;) {
+    if (result == OK && key == ('L' & 0x1f))
+      clearok (curscr, TRUE);
+    if (result == OK && key != 0)
+      return (int) key;
+    if (key > KEY_F0 && key <= KEY_F (12))
+      return GTOP_KEY_F ((int) key - KEY_F0);
+    for (guint i = 0; i < G_N_ELEMENTS (special); i++)
+      if ((int) key == special[i][0])
+        return special[i][1];
+  }
+  return 0;
+}
+
+GtopCanvas *gtop_terminal_canvas (gboolean ascii) {
+  struct winsize size;
+  if (ioctl (terminal.fd, TIOCGWINSZ, &size) == 0 && size.ws_row > 0 && size.ws_col > 0 &&
+      is_term_resized (size.ws_row, size.ws_col)) {
+    resize_term (size.ws_row, size.ws_col);
+    clearok (curscr, TRUE);
+  }
+  return gtop_canvas_new (COLS, LINES, ascii);
+}
+
+void gtop_terminal_show (const GtopCanvas *canvas) {
+  for (int row = 0; row < canvas->rows; row++)
+    for (int column = 0; column < canvas->columns; column++) {
+      const GtopCanvasCell *cell = &canvas->cells[row * canvas->columns + column];
+      wchar_t character = (wchar_t) cell->character;
+      if (!character)
+        continue;
+      attrset ((int) terminal.attributes[cell->style]);
+      mvaddnwstr (row, column, &character, 1);
+    }
+  if (terminal.taken)
+    refresh ();
+}

@@ -1,0 +1,112 @@
+#include "ui/theme.h"
+
+#define GROUP "Styles"
+
+static const struct {
+  const char *key, *plain;
+} roles[GTOP_N_STYLES] = {
+  [GTOP_STYLE_TEXT] = { "text", "" },
+  [GTOP_STYLE_FAINT] = { "faint", "dim" },
+  [GTOP_STYLE_STRONG] = { "strong", "bold" },
+  [GTOP_STYLE_TITLE] = { "title", "bold" },
+  [GTOP_STYLE_GOOD] = { "good", "" },
+  [GTOP_STYLE_WARNING] = { "warning", "bold" },
+  [GTOP_STYLE_BAD] = { "bad", "bold" },
+  [GTOP_STYLE_HEADING] = { "heading", "reverse" },
+  [GTOP_STYLE_SORTED] = { "sorted", "reverse bold underline" },
+  [GTOP_STYLE_SELECTED] = { "selected", "reverse" },
+  [GTOP_STYLE_CPU] = { "cpu", "" },
+  [GTOP_STYLE_WAIT] = { "wait", "" },
+  [GTOP_STYLE_RUNNABLE] = { "runnable", "" },
+  [GTOP_STYLE_QUEUE] = { "queue", "" },
+  [GTOP_STYLE_HISTORY] = { "history", "" },
+  [GTOP_STYLE_KEY] = { "key", "bold" },
+  [GTOP_STYLE_KEY_LABEL] = { "key-label", "reverse" },
+};
+
+static gboolean parse_colour (const char *word, short *out) {
+  static const char *const names[] = { "default", "black",   "red",  "green", "yellow",
+                                       "blue",    "magenta", "cyan", "white" };
+  guint64 number;
+  for (guint i = 0; i < G_N_ELEMENTS (names); i++)
+    if (g_str_equal (word, names[i])) {
+      *out = (short) (i - 1);
+      return TRUE;
+    }
+  if (!g_ascii_string_to_unsigned (word, 10, 0, 255, &number, NULL))
+    return FALSE;
+  *out = (short) number;
+  return TRUE;
+}
+
+/* Such as "bold white on blue". Returns: (transfer full): the word that is wrong, or NULL. */
+static char *parse_look (const char *text, GtopLook *look) {
+  g_autofree char *lower = g_ascii_strdown (text, -1);
+  g_auto (GStrv) words = g_strsplit_set (lower, " \t", -1);
+  *look = (GtopLook){ .foreground = -1, .background = -1 };
+  short *colour = &look->foreground;
+  for (char **word = words; *word; word++) {
+    if (g_str_equal (*word, "on"))
+      colour = &look->background;
+    else if (g_str_equal (*word, "bold"))
+      look->bold = TRUE;
+    else if (g_str_equal (*word, "dim"))
+      look->dim = TRUE;
+    else if (g_str_equal (*word, "reverse"))
+      look->reverse = TRUE;
+    else if (g_str_equal (*word, "underline"))
+      look->underline = TRUE;
+    else if (**word && !parse_colour (*word, colour))
+      return g_strdup (*word);
+  }
+  return NULL;
+}
+
+GtopTheme gtop_theme_plain (void) {
+  GtopTheme theme;
+  for (guint i = 0; i < GTOP_N_STYLES; i++)
+    g_free (parse_look (roles[i].plain, &theme.looks[i]));
+  return theme;
+}
+
+static gboolean load_role (GtopTheme *self, GKeyFile *file, const char *key, GError **error) {
+  g_autofree char *value = g_key_file_get_value (file, GROUP, key, NULL);
+  for (guint i = 0; i < GTOP_N_STYLES; i++) {
+    if (!g_str_equal (roles[i].key, key))
+      continue;
+    g_autofree char *wrong = parse_look (value, &self->looks[i]);
+    if (wrong)
+      g_set_error (error, GTOP_ERROR, GTOP_ERROR_INPUT,
+                   "key \"%s\": \"%s\" is not a colour, bold, dim, reverse or underline", key, wrong);
+    return !wrong;
+  }
+  g_set_error (error, GTOP_ERROR, GTOP_ERROR_INPUT,
+               "key \"%s\" is not a style; the default theme lists them all", key);
+  return FALSE;
+}
+
+static gboolean load (GtopTheme *self, const char *path, GError **error) {
+  g_autoptr (GKeyFile) file = g_key_file_new ();
+  g_autofree char *text = NULL;
+  gsize size;
+  if (!g_file_get_contents (path, &text, &size, error))
+    return FALSE;
+  gsize mark = g_str_has_prefix (text, "\xef\xbb\xbf") ? 3 : 0; /* as Windows editors begin a file */
+  if (!g_key_file_load_from_data (file, text + mark, size - mark, G_KEY_FILE_NONE, error))
+    return FALSE;
+  g_auto (GStrv) keys = g_key_file_get_keys (file, GROUP, NULL, error);
+  for (char **key = keys; key && *key; key++)
+    if (!load_role (self, file, *key, error))
+      return FALSE;
+  return keys != NULL;
+}
+
+gboolean gtop_theme_load (GtopTheme *self, const char *path, GError **error) {
+  GtopTheme theme = gtop_theme_plain ();
+  if (!load (&theme, path, error)) {
+    g_prefix_error (error, "theme %s: ", path);
+    return FALSE;
+  }
+  *self = theme;
+  return TRUE;
+}

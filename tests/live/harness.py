@@ -1,0 +1,124 @@
+"""Runs the real gst-top, plainly or in tmux. Prints results as TAP, for meson."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+BUILD = Path(os.environ.get("GTOP_BUILD", Path(__file__).resolve().parents[2] / "build"))
+GST_TOP = str(BUILD / "gst-top")
+PATIENCE_S = 60
+
+
+class Case(unittest.TestCase):
+    """A test with a scratch folder, and an environment that has the test elements and none of the user's settings."""
+
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory(prefix="gst-top-test-")
+        self.addCleanup(scratch.cleanup)
+        self.dir = Path(scratch.name)
+        self.env = {name: value for name, value in os.environ.items()
+                    if not name.startswith(("GST_", "LC_", "NO_COLOR", "TMUX", "MALLOC_", "G_DEBUG"))}
+        self.env.update(LANG="C.UTF-8", XDG_CONFIG_HOME=str(self.dir / "config"),
+                        GST_PLUGIN_PATH=str(BUILD / "tests/elements"), GST_REGISTRY=str(BUILD / "tests/registry.bin"))
+
+    def run_program(self, *command, status=0, **options):
+        options.setdefault("stdin", None if "input" in options else subprocess.DEVNULL)
+        options.setdefault("text", True)
+        options.setdefault("env", self.env)
+        done = subprocess.run([str(word) for word in command], capture_output=True, cwd=self.dir, timeout=PATIENCE_S,
+                              start_new_session=True, **options)
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def top(self, *arguments, **options):
+        return self.run_program(GST_TOP, *arguments, **options)
+
+    def report(self, *arguments, **options):
+        """The whole run's JSON, with its elements also by name under "by"."""
+        return index(json.loads(self.top("-r", "-f", "json", *arguments, **options).stdout))
+
+    def ticks(self, *arguments, **options):
+        return [index(json.loads(line)) for line in self.top("-b", "-f", "json", *arguments, **options).stdout.splitlines()]
+
+    def assert_between(self, value, low, high):
+        self.assertTrue(value is not None and low <= value <= high, f"{value} is not from {low} to {high}")
+
+    def terminal(self, columns=80, rows=24):
+        return Terminal(self, columns, rows)
+
+
+def index(report):
+    report["by"] = {element["name"]: element for element in report["elements"]}
+    return report
+
+
+class Terminal:
+    """A shell in a tmux of its own."""
+
+    def __init__(self, case, columns, rows):
+        self.case = case
+        self.socket = tempfile.mktemp(prefix="tmux-", dir=case.dir)
+        self.tmux("new-session", "-d", "-x", columns, "-y", rows, "env PS1='$ ' bash --norc --noprofile")
+        case.addCleanup(subprocess.run, ["tmux", "-S", self.socket, "kill-server"], capture_output=True)
+        self.wait_for("$")
+
+    def tmux(self, *arguments):
+        return self.case.run_program("tmux", "-u", "-f", "/dev/null", "-S", self.socket, *arguments).stdout
+
+    def press(self, *keys):
+        self.tmux("send-keys", *keys)
+
+    def type(self, line):
+        self.tmux("send-keys", "-l", line)
+        self.press("Enter")
+
+    def start(self, *arguments, before="", after=""):
+        """Runs gst-top; once it has ended the screen shows "status N"."""
+        self.type(f"clear; {before} {shlex.join([GST_TOP, *map(str, arguments)])} {after}; echo status $?")
+
+    def screen(self, *options):
+        return self.tmux("capture-pane", "-p", "-J", *options)
+
+    def wait_until(self, condition, what):
+        deadline = time.monotonic() + PATIENCE_S
+        while not condition(screen := self.screen()):
+            self.case.assertLess(time.monotonic(), deadline, f"never saw {what} in:\n{screen}")
+            time.sleep(0.05)
+        return screen
+
+    def wait_for(self, text):
+        return self.wait_until(lambda screen: text in screen, repr(text))
+
+    def assert_given_back(self):
+        self.case.assertEqual(self.tmux("display", "-p", "#{alternate_on}#{cursor_flag}#{keypad_cursor_flag}"), "010\n")
+        self.type("stty -a | tr ' ' '\\n' | grep -x -e echo -e icanon | xargs echo modes")
+        self.wait_for("modes icanon echo")
+
+
+class TapResult(unittest.TestResult):
+    def startTest(self, test):
+        super().startTest(test)
+        self.before = len(self.failures), len(self.errors), len(self.skipped)
+
+    def stopTest(self, test):
+        problems = self.failures[self.before[0]:] + self.errors[self.before[1]:]
+        skips = "".join(f" # SKIP {reason}" for _, reason in self.skipped[self.before[2]:])
+        print(f"{'not ok' if problems else 'ok'} {self.testsRun} {test.id().removeprefix('__main__.')}{skips}", flush=True)
+        for failed, trace in problems:
+            print(failed, trace, file=sys.stderr)
+
+
+def main():
+    """Runs the calling file's tests, or those whose names contain one of the arguments."""
+    loader = unittest.TestLoader()
+    loader.testNamePatterns = [f"*{word}*" for word in sys.argv[1:]] or None
+    result = TapResult()
+    loader.loadTestsFromModule(sys.modules["__main__"]).run(result)
+    print(f"1..{result.testsRun}")
+    sys.exit(not result.wasSuccessful())

@@ -1,0 +1,31 @@
+subdir('elements')
+
+support = declare_dependency(
+  include_directories: include_directories('.'),
+  dependencies: diagnose,
+  link_with: static_library('support', 'support/golden.c', 'support/rig.c',
+    c_args: '-DSCREENS_DIR="@0@"'.format(meson.current_source_dir() / 'screens'),
+    dependencies: diagnose))
+
+# unit/test_NAME.c: exact, on made-up records.
+unit_tests = [
+  'dashboard',
+]
+
+# live/test_NAME.py: the real program on real pipelines. They time things, so they run one at a time.
+live_tests = [
+]
+
+foreach name : unit_tests
+  test(name,
+    executable('test_' + name, 'unit/test_' + name + '.c', dependencies: [support, source, export, ui]),
+    protocol: 'tap', suite: 'unit', timeout: 120)
+endforeach
+
+python = find_program('python3')
+foreach name : live_tests
+  test(name, python, args: ['-B', files('live/test_' + name + '.py')],
+    env: {'GTOP_BUILD': meson.project_build_root()},
+    depends: [gst_top, tracer_plugin, test_elements],
+    protocol: 'tap', suite: 'live', is_parallel: false, timeout: 900)
+endforeach
