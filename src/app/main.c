@@ -3,6 +3,7 @@
 #include "app/signals.h"
 #include "config.h"
 #include "source/launch.h"
+#include "source/path.h"
 #include "ui/terminal.h"
 
 #include <locale.h>
@@ -21,18 +22,29 @@ static void print_log_message (const char *domain, GLogLevelFlags level, const c
   gtop_complain (text);
 }
 
+/* Returns: (transfer full) (nullable) */
+static GtopSource *open_source (const GtopOptions *options, gboolean draws, GError **error) {
+  if (!options->words[1] && gtop_is_path (options->words[0])) {
+    GtopReadOptions read = { .interval_ns = options->delay_ns,
+                             .follows = options->follow || draws,
+                             .is_summary = options->report && !options->iterations };
+    return gtop_path_new (options->words[0], &read, options->iterations, error);
+  }
+  g_autofree char *plugin_path = gtop_find_plugin (error);
+  GtopLaunchOptions launch = { (const char *const *) options->words, g_intern_string (plugin_path),
+                               options->delay_ns, options->verbose, gtop_prepare_thread_for_crash };
+  return plugin_path ? gtop_launch_new (&launch, error) : NULL;
+}
+
 static gboolean watch (const GtopOptions *options, gboolean *is_stuck, GError **error) {
   GtopTheme theme;
-  g_autofree char *plugin_path = gtop_find_plugin (error);
   gboolean may_draw = !options->batch && !options->report && gtop_terminal_is_available ();
-  if (!plugin_path || ((may_draw || options->theme) && !gtop_find_theme (options->theme, &theme, error)))
+  if ((may_draw || options->theme) && !gtop_find_theme (options->theme, &theme, error))
     return FALSE;
 
   gboolean stdout_is_terminal = isatty (STDOUT_FILENO);
   g_auto (GtopOutput) output = gtop_output_reserve_stdout ();
-  GtopLaunchOptions launch = { (const char *const *) options->words, plugin_path, options->delay_ns,
-                               options->verbose, gtop_prepare_thread_for_crash };
-  GtopSource *source = gtop_launch_new (&launch, error);
+  GtopSource *source = open_source (options, may_draw && stdout_is_terminal, error);
   if (!source)
     return FALSE;
   if (source->writes_stdout)

@@ -53,6 +53,8 @@ gboolean gtop_options_parse (GtopOptions *self, char **arguments, GError **error
       "No dashboard: print the window's figures at each tick", NULL },
     { "report", 'r', 0, G_OPTION_ARG_NONE, &self->report,
       "No dashboard: print the whole run's figures at its end", NULL },
+    { "follow", 'F', 0, G_OPTION_ARG_NONE, &self->follow,
+      "Keep reading a growing PATH, as the dashboard does", NULL },
     { "format", 'f', 0, G_OPTION_ARG_STRING, &format, "text (default) or json", "FORMAT" },
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output, "Write there instead of standard output",
       "FILE" },
@@ -62,13 +64,14 @@ gboolean gtop_options_parse (GtopOptions *self, char **arguments, GError **error
     { "verbose", 'v', 0, G_OPTION_ARG_NONE, &self->verbose,
       "Print caps and other property changes to standard error", NULL },
     { "version", 'V', 0, G_OPTION_ARG_NONE, &self->version, "Print the version", NULL },
-    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->words, NULL, "PIPELINE..." },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->words, NULL, "PIPELINE... | PATH | -" },
     { 0 },
   };
   g_autoptr (GOptionContext) context = g_option_context_new (NULL);
   g_option_context_set_summary (
       context, "Runs a GStreamer pipeline, and shows which element limits it, why, and what to change.\n"
-               "Give the pipeline as one quoted argument, or as words as for gst-launch-1.0.");
+               "Give the pipeline as one quoted argument, or as words as for gst-launch-1.0.\n"
+               "A PATH is a GstShark trace, a tracer log or a recording; - is standard input.");
   g_option_context_set_description (
       context,
       "Example:\n  gst-top \"videotestsrc ! videoconvert ! identity sleep-time=20000 ! fakesink\"\n");

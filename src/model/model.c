@@ -189,7 +189,16 @@ static void keep_tick (GtopModel *self, GtopTick *tick) {
     gtop_tick_free (g_queue_pop_head (&self->ticks));
 }
 
+static void forget_all (GtopModel *self) {
+  GTOP_EACH (GtopEntry, entry, self->entries)
+    entry->gone_at = 1;
+  gtop_model_reset (self);
+  self->lost = 0;
+}
+
 void gtop_model_apply (GtopModel *self, GtopTick *tick) {
+  if (tick->flags & GTOP_TICK_RESTART)
+    forget_all (self);
   self->time_ns = tick->time_ns;
   self->duration_ns += tick->duration_ns;
   self->lost += tick->lost;

@@ -42,6 +42,13 @@ typedef enum {
   GTOP_CORES_IDLE, /* idle time of the cores that it may use */
   GTOP_HOT,        /* time for which the CPU was slowed down for heat */
   GTOP_UNTRACKED,  /* elements and threads past the limits; the latest value stands */
+  /* An element whose threads are unknown: the timed buffers that were inside it together with another. */
+  GTOP_HELD_BUFFERS,
+  GTOP_HELD_TIME,
+  /* The process: readings of the whole machine's load, and the sums of their means and of their maxima. */
+  GTOP_LOAD_READINGS,
+  GTOP_LOAD_PERMILLE,
+  GTOP_LOAD_PEAK_PERMILLE,
   GTOP_N_FIELDS
 } GtopField;
 

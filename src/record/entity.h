@@ -48,6 +48,8 @@ typedef enum {
   GTOP_PROBED = 1 << 11,
   GTOP_SPARSE = 1 << 12, /* long silences are normal: subtitles, RTCP, a stream that sends gaps */
   GTOP_HELD = 1 << 13,   /* a blocking probe is holding data */
+  /* The process. */
+  GTOP_THREADLESS = 1 << 14, /* elements are timed one by one, and threads' time is not accounted for */
 } GtopFlags;
 
 /* Reference-counted, and never changed once shared: a change is a new entity with the same id.

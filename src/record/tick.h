@@ -10,6 +10,7 @@ typedef enum {
   GTOP_TICK_EXTRA = 1 << 1,      /* cut early to set start-up apart; no occasion to show figures */
   GTOP_TICK_SUSPENDED = 1 << 2,  /* the whole process stood still for part of it */
   GTOP_TICK_LAST = 1 << 3,
+  GTOP_TICK_RESTART = 1 << 4, /* the first of another run: all before it is to be forgotten */
 } GtopTickFlags;
 
 typedef struct {

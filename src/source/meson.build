@@ -4,7 +4,10 @@ source = declare_dependency(
   link_with: static_library('source',
     'description.c',
     'feed.c',
+    'input.c',
     'launch.c',
+    'path.c',
     'player.c',
+    'readers.c',
     'stream.c',
     dependencies: source_deps))
