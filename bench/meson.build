@@ -1,0 +1,1 @@
+shared_module('gsttopempty', 'empty_tracer.c', dependencies: gst)

@@ -4,6 +4,8 @@
 #include "model/metrics.h"
 
 #define WORTHWHILE 1.05
+#define CLEARLY_WORTHWHILE 1.25
+#define DIVISIBLE 0.7      /* the part of an element's work that more threads are taken to share */
 #define HANDOVER_NS 5000.0 /* what a queue costs each of its threads for a buffer */
 #define SPARE_CORE 0.4
 #define MAX_THREADS_ADVISED 8
@@ -88,26 +90,36 @@ static double try_splits (Split *split, const GtopPad *output) {
   return after;
 }
 
-static void advise_queue (GtopVerdict *verdict, const GtopLimit *limit, const Bound *elsewhere) {
+/* Worker threads that run ahead of their element already overlap with the rest of its stage. */
+static gboolean has_workers (const GtopElement *element) {
+  return gtop_value (&element->counters, GTOP_WORKER_CPU) > 0.1 * element->times.in[GTOP_CPU];
+}
+
+/* These two return the gain that they expect, or 0 where they advise nothing. */
+static double advise_queue (GtopVerdict *verdict, const GtopLimit *limit, const Bound *elsewhere) {
   const GtopLoad *load = limit->load;
   g_autoptr (GHashTable) visited = g_hash_table_new (NULL, NULL);
   Split split = {
     .limit = limit, .visited = visited, .total = cost_load (load) / load->scale, .best_cost = INFINITY
   };
-  double own_total = 0;
-  GTOP_EACH (GtopShare, share, load->stage->shares)
+  double own_total = 0, overlapped = 0;
+  GTOP_EACH (GtopShare, share, load->stage->shares) {
     own_total += cost_of (share);
+    overlapped += has_workers (share->element) && !share->element->is_async ? share->times.in[GTOP_WAIT] : 0;
+  }
   if (load->device || own_total < 0.9 * split.total)
-    return; /* the limit is no one thread's */
+    return 0; /* the limit is no one thread's */
   GTOP_EACH (GtopPad, output, load->stage->owner->outputs)
     try_splits (&split, output);
-  double gain =
-      MIN (1 / (split.best_cost * load->scale), MIN (elsewhere->gain, gtop_loads_core_gain (limit->loads)));
-  if (!split.best || gain * limit->rate < WORTHWHILE * verdict->ceiling)
-    return;
+  double gain = MIN (split.total / split.best_cost / load->load,
+                     MIN (elsewhere->gain, gtop_loads_core_gain (limit->loads)));
+  gboolean is_overlapped = overlapped > 0.1 * own_total;
+  if (!split.best ||
+      gain * limit->rate < (is_overlapped ? CLEARLY_WORTHWHILE : WORTHWHILE) * verdict->ceiling)
+    return 0;
 
   const GtopElement *before = split.best->element, *after = split.best->peer->element;
-  gboolean is_certain = elsewhere->is_certain && !may_hit_device (limit, gain);
+  gboolean is_certain = elsewhere->is_certain && !is_overlapped && !may_hit_device (limit, gain);
   g_autofree char *outcome =
       is_certain ? g_strdup_printf (": about %s", gtop_rate_at (limit->sink, limit->rate * gain).text)
                  : g_strdup ("");
@@ -118,24 +130,27 @@ static void advise_queue (GtopVerdict *verdict, const GtopLimit *limit, const Bo
                                             before->label, after->label, outcome));
   advice->predicted_rate = is_certain ? limit->rate * gain : NAN;
   advice->pipeline = gtop_launch_with_queue (split.best, "queue");
+  return gain;
 }
 
-static void advise_threads (GtopVerdict *verdict, const GtopLimit *limit, const Bound *elsewhere) {
+static double advise_threads (GtopVerdict *verdict, const GtopLimit *limit, const Bound *elsewhere) {
   const GtopElement *element = limit->element;
   const GtopEntity *entity = element->entity, *process = element->figures->process;
   guint cores = process ? MIN (process->millicores / 1000, MAX_THREADS_ADVISED) : 0;
   /* 0 is "automatic" to most, but one thread to some: the lack of workers tells which. */
-  gboolean has_workers = gtop_value (&element->counters, GTOP_WORKER_CPU) > 0.1 * element->times.in[GTOP_CPU];
-  gboolean has_room = entity->threads > 0 ? entity->threads < cores : !has_workers && cores > 1;
+  gboolean has_room = entity->threads > 0 ? entity->threads < cores : !has_workers (element) && cores > 1;
   /* Threads cost more than they save on work that is over in a fraction of a millisecond. */
   if (limit->kind != GTOP_VERDICT_CPU || !entity->thread_property || !has_room ||
       !(limit->loads->cores_free >= SPARE_CORE) || elsewhere->gain < WORTHWHILE ||
       gtop_is_application_time (element) || gtop_read (element, "mean") < GTOP_MS)
-    return;
+    return 0;
   g_autofree char *settings = g_strdup_printf ("%s=%u", entity->thread_property, cores);
   gtop_verdict_advise_settings (
       verdict, element, settings,
       "to spread its work over the idle cores; the gain depends on how well that work divides");
+  /* Good enough to rank by, and too rough to show. */
+  double saved = DIVISIBLE * gtop_read (element, "busy") / 100 * (1 - MAX (entity->threads, 1.0) / cores);
+  return MIN (1 / MAX (limit->load->load - saved, 0.01), elsewhere->gain);
 }
 
 /* A live source cannot wait, so what the limit cannot take piles up as lag. */
@@ -201,10 +216,10 @@ void gtop_advise (GtopVerdict *verdict, const GtopLimit *limit) {
     advise_cores (verdict, limit);
     return;
   }
-  /* Only the first has a number; the next may gain, and the last two do not by themselves. */
   Bound elsewhere = bound_elsewhere (limit);
-  advise_queue (verdict, limit, &elsewhere);
-  advise_threads (verdict, limit, &elsewhere);
+  double by_queue = advise_queue (verdict, limit, &elsewhere);
+  if (advise_threads (verdict, limit, &elsewhere) > by_queue && by_queue > 0)
+    g_ptr_array_insert (verdict->advice, 0, g_ptr_array_steal_index (verdict->advice, 1));
   advise_speed_up (verdict, limit, &elsewhere);
   advise_leak (verdict, limit);
   g_free (elsewhere.reason);

@@ -198,8 +198,7 @@ double gtop_loads_pace_gain (const GtopLoads *self, const GtopElement **pacer) {
              is_source = element->entity->role == GTOP_ROLE_SOURCE;
     if (pad->counters.values[GTOP_BUFFERS] == 0 || gtop_pad_is_sparse (pad))
       continue;
-    gboolean rests =
-        element->times.in[GTOP_CLOCK] + element->times.in[GTOP_STARVED] > 0.1 * self->graph->span;
+    gboolean rests = is_source && gtop_source_is_unhindered (pad);
     if (is_source && ((element->entity->flags & GTOP_LIVE) || rests)) {
       double gain = 1 / (rests ? 1 : gtop_pad_speed (pad)) / gtop_loads_passing (self, pad);
       if (!isnan (live_gain) && !(gain <= live_gain)) {

@@ -18,9 +18,7 @@ static gboolean runs_slow (const GtopPad *pad) {
 
 /* A source that is held up is the bottleneck's doing; one that is slow and idle is its own. */
 static gboolean is_slow_source (const GtopPad *pad) {
-  const GtopElement *source = pad->element;
-  return (source->entity->flags & GTOP_LIVE) && runs_slow (pad) &&
-         source->times.in[GTOP_CLOCK] + source->times.in[GTOP_STARVED] > 0.1 * source->span;
+  return (pad->element->entity->flags & GTOP_LIVE) && runs_slow (pad) && gtop_source_is_unhindered (pad);
 }
 
 static const GtopPad *sole_source (const GtopPad *input) {

@@ -1,6 +1,8 @@
 #include "model/flow.h"
 
 #define MEMBER_FRACTION 0.01
+#define RESTING_FRACTION 0.1
+#define HELD_FRACTION 0.02
 #define BACKLOG_STARVED_FRACTION 0.03
 
 gboolean gtop_pad_leads_to (const GtopPad *input, const GtopPad *output) {
@@ -117,6 +119,12 @@ gboolean gtop_share_is_member (const GtopShare *share) {
 double gtop_stage_fraction (const GtopStage *stage, GtopField state) {
   double running = total_of (&stage->times) - stage->times.in[GTOP_PAUSED];
   return running > 0 ? stage->times.in[state] / running : 0;
+}
+
+gboolean gtop_source_is_unhindered (const GtopPad *output) {
+  const GtopElement *source = output->element;
+  return source->times.in[GTOP_CLOCK] + source->times.in[GTOP_STARVED] > RESTING_FRACTION * source->span &&
+         output->stage && gtop_stage_fraction (output->stage, GTOP_BLOCKED) < HELD_FRACTION;
 }
 
 gboolean gtop_stage_has_backlog (const GtopStage *stage) {

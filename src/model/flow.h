@@ -39,5 +39,7 @@ double gtop_element_in_flight (const GtopElement *element);
 gboolean gtop_share_is_member (const GtopShare *share);
 /* The share of its running time that @stage spent in @state. */
 double gtop_stage_fraction (const GtopStage *stage, GtopField state);
+/* Whether the source behind @output sets its own pace: it waits for its device, and nothing holds it up. */
+gboolean gtop_source_is_unhindered (const GtopPad *output);
 /* Whether there is always something in the queue that @stage reads. */
 gboolean gtop_stage_has_backlog (const GtopStage *stage);
