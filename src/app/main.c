@@ -36,7 +36,7 @@ static GtopSource *open_source (const GtopOptions *options, gboolean draws, GErr
   return plugin_path ? gtop_launch_new (&launch, error) : NULL;
 }
 
-static gboolean watch (const GtopOptions *options, gboolean *is_stuck, GError **error) {
+static gboolean watch (const GtopOptions *options, GtopOutcome *outcome, GError **error) {
   GtopTheme theme;
   gboolean may_draw = !options->batch && !options->report && gtop_terminal_is_available ();
   if ((may_draw || options->theme) && !gtop_find_theme (options->theme, &theme, error))
@@ -54,7 +54,7 @@ static gboolean watch (const GtopOptions *options, gboolean *is_stuck, GError **
     source->free (source);
     return FALSE;
   }
-  return gtop_run (source, options, draws ? &theme : NULL, &output, is_stuck, error);
+  return gtop_run (source, options, draws ? &theme : NULL, &output, outcome, error);
 }
 
 int main (int argc, char **argv) {
@@ -68,11 +68,11 @@ int main (int argc, char **argv) {
 
   g_auto (GtopOptions) options = { 0 };
   g_autoptr (GError) error = NULL;
-  gboolean is_stuck = FALSE;
+  GtopOutcome outcome = { 0 };
   if (gtop_options_parse (&options, argv, &error) && options.version)
     g_print ("gst-top " GTOP_VERSION "\n");
   else if (!error)
-    watch (&options, &is_stuck, &error);
+    watch (&options, &outcome, &error);
 
   int status = !error ? 0 : g_error_matches (error, GTOP_ERROR, GTOP_ERROR_USAGE) ? EXIT_USAGE : EXIT_INPUT;
   if (error) {
@@ -80,7 +80,9 @@ int main (int argc, char **argv) {
         g_strconcat (error->message, status == EXIT_USAGE ? " (see gst-top --help)" : "", NULL);
     gtop_complain (text);
   }
-  if (is_stuck) {
+  if (outcome.exit_status)
+    status = outcome.exit_status;
+  if (outcome.is_stuck) {
     gtop_complain ("the pipeline did not shut down, and was left as it is");
     (void) fflush (NULL);
     _exit (status); /* exit handlers would run under its threads' feet */

@@ -188,7 +188,7 @@ static void write_ending (Run *self, gboolean had_screen) {
 }
 
 gboolean gtop_run (GtopSource *source, const GtopOptions *options, const GtopTheme *theme, GtopOutput *output,
-                   gboolean *is_stuck, GError **error) {
+                   GtopOutcome *outcome, GError **error) {
   static const GtopFeedHandlers handlers = { on_tick, on_status, on_end };
   g_autoptr (GtopModel) model = gtop_model_new (options->window_ns);
   g_autoptr (GMainLoop) loop = g_main_loop_new (NULL, FALSE);
@@ -213,7 +213,7 @@ gboolean gtop_run (GtopSource *source, const GtopOptions *options, const GtopThe
   g_clear_handle_id (&self.patience_source, g_source_remove);
   g_clear_handle_id (&self.duration_source, g_source_remove);
   g_clear_pointer (&self.verdicts, g_ptr_array_unref);
-  *is_stuck = self.is_stuck;
+  *outcome = (GtopOutcome){ self.is_stuck, source->exit_status };
   if (!self.is_stuck) {
     source->free (source);
     gtop_feed_free (feed);

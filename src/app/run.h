@@ -6,8 +6,12 @@
 #include "source/source.h"
 #include "ui/theme.h"
 
+typedef struct {
+  gboolean is_stuck; /* the input's threads would not end, and the process must not wait for them */
+  int exit_status;   /* of a program that was run */
+} GtopOutcome;
+
 /* Takes @source. With a @theme there is a dashboard. By the time it returns, the terminal has been given
- * back.
- * *@is_stuck is set if the input's threads would not end, and the process must not wait for them. */
+ * back. */
 gboolean gtop_run (GtopSource *source, const GtopOptions *options, const GtopTheme *theme, GtopOutput *output,
-                   gboolean *is_stuck, GError **error);
+                   GtopOutcome *outcome, GError **error);

@@ -126,6 +126,9 @@ GPtrArray *gtop_diagnose (const GtopModel *model, gboolean whole_run, const GPtr
              graphs_over (&self, whole_run ? GTOP_SCOPE_RUN : GTOP_SCOPE_RECENT, FALSE)->graphs)
     if (is_worth_judging (graph, whole_run))
       g_ptr_array_add (verdicts, judge_graph (&self, graph));
+  const GtopEntry *process = gtop_model_find (model, GTOP_PROCESS_ID);
+  if (verdicts->len == 0 && process && process->entity->missing)
+    g_ptr_array_add (verdicts, unknown (NULL, process->entity->missing));
   if (verdicts->len == 0)
     g_ptr_array_add (verdicts,
                      unknown (NULL, whole_run ? "No pipeline ran." : "Waiting for a pipeline to start."));

@@ -75,14 +75,17 @@ static void fill_thread (JsonObject *object, const GtopStage *stage) {
   set_number (object, "number", stage->number, TRUE);
   set_number (object, "tid", stage->entity->system_id ? stage->entity->system_id : NAN, TRUE);
   set_text (object, "name", stage->entity->name);
-  set_number (object, "busy_pct", gtop_stage_percent (stage, gtop_busy (&stage->times)), FALSE);
+  set_number (object, "busy_pct",
+              gtop_knows_state (stage->owner, GTOP_WAIT)
+                  ? gtop_stage_percent (stage, gtop_busy (&stage->times))
+                  : NAN,
+              FALSE);
   set_number (object, "cpu_pct", gtop_stage_percent (stage, stage->times.in[GTOP_CPU]), FALSE);
   JsonObject *times = json_object_new ();
   for (GtopField state = 0; state < GTOP_N_STATES; state++)
     set_number (times, gtop_state_name (state),
-                state == GTOP_RUNNABLE && !stage->owner->has_runnable
-                    ? NAN
-                    : gtop_stage_percent (stage, stage->times.in[state]),
+                gtop_knows_state (stage->owner, state) ? gtop_stage_percent (stage, stage->times.in[state])
+                                                       : NAN,
                 FALSE);
   json_object_set_object_member (object, "time_pct", times);
   JsonArray *members = add_array (object, "elements");

@@ -101,6 +101,12 @@ static inline double gtop_busy (const GtopTimes *times) {
   return times->in[GTOP_CPU] + times->in[GTOP_WAIT] + times->in[GTOP_RUNNABLE];
 }
 
+/* Whether the element's time in @state was measured, given that it has times at all. */
+static inline gboolean gtop_knows_state (const GtopElement *element, GtopField state) {
+  return state == GTOP_RUNNABLE ? element->has_runnable
+                                : state == GTOP_CPU || !(element->entity->flags & GTOP_CPU_ONLY);
+}
+
 static inline double gtop_value (const GtopCounters *counters, GtopField field) {
   return (double) counters->values[field];
 }

@@ -34,13 +34,11 @@ static double percent_of_span (const GtopElement *element, double ns) {
 }
 
 static double read_state (const GtopElement *element, int state) {
-  return state == GTOP_RUNNABLE && !element->has_runnable
-             ? NAN
-             : percent_of_span (element, element->times.in[state]);
+  return gtop_knows_state (element, state) ? percent_of_span (element, element->times.in[state]) : NAN;
 }
 
 static double read_busy (const GtopElement *element, int unused) {
-  return percent_of_span (element, gtop_busy (&element->times));
+  return gtop_knows_state (element, GTOP_WAIT) ? percent_of_span (element, gtop_busy (&element->times)) : NAN;
 }
 
 static double read_cpu (const GtopElement *element, int unused) {
@@ -49,12 +47,14 @@ static double read_cpu (const GtopElement *element, int unused) {
 }
 
 static double read_app (const GtopElement *element, int unused) {
-  return percent_of_span (element, element->app_time);
+  return gtop_knows_state (element, GTOP_APP) ? percent_of_span (element, element->app_time) : NAN;
 }
 
 static double read_buffers (const GtopElement *element, int side) {
   const GPtrArray *pads = side == INPUTS ? element->inputs : element->outputs;
-  return pads->len == 0 && element->has_times ? 0 : gtop_pads_total (pads, GTOP_BUFFERS);
+  return pads->len == 0 && element->has_times && gtop_knows_state (element, GTOP_WAIT)
+             ? 0
+             : gtop_pads_total (pads, GTOP_BUFFERS);
 }
 
 static double read_rate (const GtopElement *element, int field) {

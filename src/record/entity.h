@@ -50,6 +50,8 @@ typedef enum {
   GTOP_HELD = 1 << 13,   /* a blocking probe is holding data */
   /* The process. */
   GTOP_THREADLESS = 1 << 14, /* elements are timed one by one, and threads' time is not accounted for */
+  /* An element that stands for a thread seen from outside: what it does off the CPU is not known. */
+  GTOP_CPU_ONLY = 1 << 15,
 } GtopFlags;
 
 /* Reference-counted, and never changed once shared: a change is a new entity with the same id.
@@ -74,10 +76,11 @@ typedef struct {
   char *format;          /* pad: the raw format, such as NV12 */
   char *detail;          /* pad: its caps; process: the pipeline as typed, where gst-top launched it */
   char *thread_property; /* element: the property that sets its number of threads */
+  char *missing;         /* process: why there is no pipeline to show, and what to do about it */
 } GtopEntity;
 
 #define GTOP_ENTITY_NUMBERS 15
-#define GTOP_ENTITY_TEXTS 5
+#define GTOP_ENTITY_TEXTS 6
 #define GTOP_PROCESS_ID 1
 
 /* The members by position, for code that treats them all alike. */
