@@ -9,11 +9,21 @@ support = declare_dependency(
 
 # unit/test_NAME.c: exact, on made-up records.
 unit_tests = [
+  'advice',
   'dashboard',
+  'machine',
+  'model',
+  'record',
+  'stall',
+  'verdict',
 ]
 
 # live/test_NAME.py: the real program on real pipelines. They time things, so they run one at a time.
 live_tests = [
+  'launch',
+  'measure',
+  'terminal',
+  'verdicts',
 ]
 
 foreach name : unit_tests

@@ -15,8 +15,7 @@ static void append_subject (GString *text, const GtopElement *element) {
   if (!gtop_is_application_time (element))
     g_string_append (text, element->label);
   else if (pad && gtop_value (&pad->counters, GTOP_APP) > 0.5 * element->app_time)
-    g_string_append_printf (text, "The application's probe on %s.%s", pad->element->label,
-                            pad->entity->name ? pad->entity->name : "?");
+    g_string_append_printf (text, "The application's probe on %s.%s", pad->element->label, pad->entity->name);
   else
     g_string_append_printf (text,
                             element->entity->flags & GTOP_CALLBACKS ? "The application's code behind %s"

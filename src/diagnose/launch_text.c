@@ -104,7 +104,7 @@ static long serial_of (const GtopElement *element) {
  * none. */
 static int find_element (const Typed *self, const GtopElement *element) {
   const char *factory = element->entity->type;
-  if (!factory || !element->entity->name || !is_in_plain_bins (element))
+  if (!factory || !is_in_plain_bins (element))
     return -1;
   g_autoptr (GArray) unnamed = g_array_new (FALSE, FALSE, sizeof (int));
   g_autoptr (GHashTable) names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
@@ -124,7 +124,7 @@ static int find_element (const Typed *self, const GtopElement *element) {
     return MAX (named, -1);
   guint earlier = 0, total = 0;
   GTOP_EACH (GtopElement, other, element->figures->elements)
-    if (g_strcmp0 (other->entity->type, factory) == 0 && other->entity->name && is_in_plain_bins (other) &&
+    if (g_strcmp0 (other->entity->type, factory) == 0 && is_in_plain_bins (other) &&
         !g_hash_table_contains (names, other->entity->name)) {
       total++;
       earlier += serial_of (other) < serial_of (element);

@@ -2,46 +2,12 @@
 
 #define SATURATED 0.95
 #define NEAR_TIE 0.9
-#define COUNT_SLACK 2 /* buffers on their way at either end of the window */
-
-/* What a queue lets through of what it is given, where its consumer takes all it can. */
-static double queue_ratio (const GtopPad *input, const GtopPad *output) {
-  double in = gtop_value (&input->counters, GTOP_BUFFERS), out = gtop_value (&output->counters, GTOP_BUFFERS);
-  const GtopElement *element = input->element;
-  gboolean is_limited = element->is_saturated ||
-                        (element->entity->role == GTOP_ROLE_QUEUE && gtop_stage_has_backlog (output->stage));
-  if (!is_limited || in == 0 ||
-      (element->is_saturated && (out > in || element->device_wait > 0.1 * element->span)))
-    return 1;
-  return fabs (in - out) < COUNT_SLACK ? 1 : out / in;
-}
-
-double gtop_loads_passing (const GtopLoads *self, const GtopPad *output) {
-  double *known = g_hash_table_lookup (self->passing, output);
-  if (known)
-    return *known;
-  known = g_new (double, 1);
-  *known = 1; /* also the answer inside a loop */
-  g_hash_table_insert (self->passing, (gpointer) output, known);
-  double most = 0;
-  const GtopPad *input = output->peer;
-  if (input)
-    GTOP_EACH (GtopPad, next, input->element->outputs)
-      if (next->peer && next->counters.values[GTOP_BUFFERS] > 0 && gtop_pad_leads_to (input, next)) {
-        /* Of a tee's branches, one that leaks holds nothing back: the keenest counts. */
-        double passing = queue_ratio (input, next) * gtop_loads_passing (self, next);
-        most = MAX (most, passing);
-      }
-  if (most > 0)
-    *known = most;
-  return *known;
-}
 
 static double stage_passing (const GtopLoads *self, const GtopStage *stage) {
   double most = 0;
   GTOP_EACH (GtopPad, pad, stage->owner->outputs)
     if (pad->stage == stage) {
-      double passing = gtop_loads_passing (self, pad);
+      double passing = gtop_pace_factor (self->pace, pad);
       most = MAX (most, passing);
     }
   return most > 0 ? most : 1;
@@ -62,6 +28,11 @@ static gboolean is_serial (const GtopElement *element) {
 static double element_work (const GtopShare *share) {
   return is_serial (share->element) && gtop_share_is_member (share) ? gtop_busy (&share->element->times)
                                                                     : gtop_share_work (share);
+}
+
+/* Time without a core falls on whoever happened to be running, and is no cost of theirs. */
+static double own_cost (const GtopShare *share) {
+  return element_work (share) - share->times.in[GTOP_RUNNABLE];
 }
 
 static double stage_work (const GtopStage *stage) {
@@ -95,12 +66,7 @@ GtopLoads *gtop_loads_new (const GtopGraph *graph) {
   GtopLoads *self = g_new0 (GtopLoads, 1);
   self->graph = graph;
   self->loads = g_array_new (FALSE, FALSE, sizeof (GtopLoad));
-  self->passing = g_hash_table_new_full (NULL, NULL, NULL, g_free);
-  /* From the sinks backwards, which keeps the recursion shallow. */
-  for (guint i = graph->pads->len; i-- > 0;)
-    if (((GtopPad *) graph->pads->pdata[i])->entity->flags & GTOP_OUTPUT)
-      gtop_loads_passing (self, graph->pads->pdata[i]);
-
+  self->pace = gtop_pace_new (graph);
   double cpu_now = 0, cpu_needed = 0;
   GTOP_EACH (GtopStage, stage, graph->stages) {
     double busy = stage_work (stage) / graph->span, passing = stage_passing (self, stage);
@@ -116,7 +82,7 @@ GtopLoads *gtop_loads_new (const GtopGraph *graph) {
   }
   GTOP_EACH (GtopElement, element, graph->elements) {
     const GtopPad *output = gtop_busiest_pad (element->outputs);
-    double passing = output ? MIN (gtop_loads_passing (self, output), 1) : 1;
+    double passing = output ? MIN (gtop_pace_factor (self->pace, output), 1) : 1;
     cpu_now += gtop_value (&element->counters, GTOP_WORKER_CPU);
     cpu_needed += gtop_value (&element->counters, GTOP_WORKER_CPU) * passing;
     if (element->is_saturated) {
@@ -133,7 +99,7 @@ GtopLoads *gtop_loads_new (const GtopGraph *graph) {
 
 void gtop_loads_free (GtopLoads *self) {
   g_array_unref (self->loads);
-  g_hash_table_unref (self->passing);
+  gtop_pace_free (self->pace);
   g_free (self);
 }
 
@@ -142,12 +108,12 @@ const GtopElement *gtop_load_culprit (const GtopLoad *load, guint32 favoured_id)
     return load->device;
   const GtopShare *best = NULL, *favoured = NULL;
   GTOP_EACH (GtopShare, share, load->stage->shares) {
-    if (!best || element_work (share) > element_work (best))
+    if (!best || own_cost (share) > own_cost (best))
       best = share;
     if (share->element->entity->id == favoured_id)
       favoured = share;
   }
-  if (favoured && element_work (favoured) >= NEAR_TIE * element_work (best))
+  if (favoured && own_cost (favoured) >= NEAR_TIE * own_cost (best))
     return favoured->element;
   return best ? best->element : NULL;
 }
@@ -164,7 +130,7 @@ static gboolean is_better_sink (const GtopPad *candidate, const GtopPad *best) {
 const GtopPad *gtop_graph_sink_after (const GtopGraph *graph, const GtopElement *element,
                                       const GtopStage *stage) {
   const GtopPad *best = NULL;
-  if (element && element->entity->role == GTOP_ROLE_SINK)
+  if (element && element->entity->role == GTOP_ROLE_SINK && element->inputs->len > 0)
     return gtop_busiest_pad (element->inputs);
   if (element)
     GTOP_EACH (GtopPad, output, element->outputs) {
@@ -200,7 +166,7 @@ double gtop_loads_pace_gain (const GtopLoads *self, const GtopElement **pacer) {
       continue;
     gboolean rests = is_source && gtop_source_is_unhindered (pad);
     if (is_source && ((element->entity->flags & GTOP_LIVE) || rests)) {
-      double gain = 1 / (rests ? 1 : gtop_pad_speed (pad)) / gtop_loads_passing (self, pad);
+      double gain = 1 / (rests ? 1 : gtop_pad_speed (pad)) / gtop_pace_factor (self->pace, pad);
       if (!isnan (live_gain) && !(gain <= live_gain)) {
         live_gain = gain;
         live = element;

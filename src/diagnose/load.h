@@ -2,7 +2,7 @@
  * the inverse of its largest load. */
 #pragma once
 
-#include "diagnose/graph.h"
+#include "diagnose/pace.h"
 
 /* A stage, or the device behind a saturated asynchronous element. */
 typedef struct {
@@ -14,10 +14,10 @@ typedef struct {
 
 typedef struct {
   const GtopGraph *graph;
-  GArray *loads;       /* of GtopLoad, largest first */
-  GHashTable *passing; /* GtopPad to double */
-  double cores_used;   /* by this graph, at the rate that reaches the sinks */
-  double cores_free;   /* NAN where unknown */
+  GArray *loads; /* of GtopLoad, largest first */
+  GtopPace *pace;
+  double cores_used; /* by this graph, at the rate that reaches the sinks */
+  double cores_free; /* NAN where unknown */
 } GtopLoads;
 
 GtopLoads *gtop_loads_new (const GtopGraph *graph);
@@ -30,8 +30,6 @@ static inline const GtopLoad *gtop_load_at (const GtopLoads *self, guint index) 
 
 /* The busy time that @share adds to its stage. */
 double gtop_share_work (const GtopShare *share);
-/* The part of what leaves @output that the sinks take meanwhile: below 1 while a queue fills or leaks. */
-double gtop_loads_passing (const GtopLoads *self, const GtopPad *output);
 /* Returns: (nullable): the busiest element of @load, or the one with @favoured_id if it is nearly as busy. */
 const GtopElement *gtop_load_culprit (const GtopLoad *load, guint32 favoured_id);
 /* Returns: (nullable): the input of the sink that best shows the rate of @element, which may be NULL. */

@@ -10,6 +10,7 @@ diagnose = declare_dependency(
     'launch_text.c',
     'load.c',
     'notes.c',
+    'pace.c',
     'stall.c',
     'verdict.c',
     dependencies: diagnose_deps))

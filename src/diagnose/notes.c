@@ -6,10 +6,6 @@
 #define MIN_EXPECTED_BUFFERS 10
 #define MAX_NOTES 16
 
-static const char *pad_name (const GtopPad *pad) {
-  return pad->entity->name ? pad->entity->name : "?";
-}
-
 static gboolean runs_slow (const GtopPad *pad) {
   double nominal = gtop_pad_nominal_rate (pad);
   return nominal * pad->element->span / GTOP_SECOND >= MIN_EXPECTED_BUFFERS &&
@@ -59,7 +55,8 @@ static char *note_on_pad (const GtopVerdict *verdict, const GtopPad *pad) {
   if (pad->entry->gone_at)
     return NULL;
   if (is_output && !pad->entity->peer && !pad->peer && pad->entry->run.values[GTOP_BUFFERS] > 0)
-    return g_strdup_printf ("%s.%s is not linked, so its data goes nowhere.", element->label, pad_name (pad));
+    return g_strdup_printf ("%s.%s is not linked, so its data goes nowhere.", element->label,
+                            pad->entity->name);
   if (role == GTOP_ROLE_SOURCE && verdict->element_id != element->entity->id && is_slow_source (pad))
     return g_strdup_printf ("%s gives %s of the %s negotiated.", element->label,
                             gtop_rate_at (pad, gtop_pad_rate (pad)).text,

@@ -115,7 +115,8 @@ static void add_stage (const Builder *builder, const GtopEntry *entry) {
 static void add_pad (const Builder *builder, const GtopEntry *entry) {
   GtopFigures *figures = builder->figures;
   GtopElement *element = gtop_figures_element (figures, entry->entity->parent);
-  if (!element)
+  gboolean is_output = (entry->entity->flags & GTOP_OUTPUT) != 0;
+  if (!element || element->entity->role == (is_output ? GTOP_ROLE_SINK : GTOP_ROLE_SOURCE))
     return;
   GtopPad *self = g_new (GtopPad, 1);
   *self = (GtopPad){ .entry = entry,
@@ -126,7 +127,7 @@ static void add_pad (const Builder *builder, const GtopEntry *entry) {
                      .index = figures->pads->len };
   g_ptr_array_add (figures->pads, self);
   if (element->entity->role != GTOP_ROLE_BIN)
-    g_ptr_array_add (entry->entity->flags & GTOP_OUTPUT ? element->outputs : element->inputs, self);
+    g_ptr_array_add (is_output ? element->outputs : element->inputs, self);
   g_hash_table_insert (figures->by_id, GUINT_TO_POINTER (entry->entity->id), self);
 }
 
@@ -158,21 +159,17 @@ static void add_process (const Builder *builder, const GtopEntry *entry) {
   builder->figures->process_counters = sum_up (builder, entry);
 }
 
-static const char *name_of (const GtopElement *element) {
-  return element->entity->name ? element->entity->name : "?";
-}
-
 static void name_elements (GtopFigures *self) {
   g_autoptr (GHashTable) first_with_name = g_hash_table_new (g_str_hash, g_str_equal);
   GTOP_EACH (GtopElement, element, self->elements)
     element->bin = gtop_figures_element (self, element->entity->parent);
   GTOP_EACH (GtopElement, element, self->elements) {
-    GString *path = g_string_new (name_of (element));
+    GString *path = g_string_new (element->entity->name);
     guint depth = 0;
     for (const GtopElement *bin = element->bin; bin && depth < MAX_NESTING; bin = bin->bin, depth++)
-      g_string_prepend (g_string_prepend_c (path, '/'), name_of (bin));
+      g_string_prepend (g_string_prepend_c (path, '/'), bin->entity->name);
     element->path = g_string_free (path, FALSE);
-    element->label = name_of (element);
+    element->label = element->entity->name;
     GtopElement *namesake = g_hash_table_lookup (first_with_name, element->label);
     if (namesake) {
       namesake->label = namesake->path;

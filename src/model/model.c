@@ -51,7 +51,11 @@ static void describe (GtopModel *self, GtopEntity *entity) {
     g_ptr_array_add (self->entries, entry);
     g_hash_table_insert (self->by_id, GUINT_TO_POINTER (entity->id), entry);
   }
-  entry->entity = gtop_entity_ref (entity);
+  /* Everything after the model may rely on a name. */
+  GtopEntity named = *entity;
+  named.name = "?";
+  entry->entity =
+      entity->name || entity->kind == GTOP_KIND_SHARE ? gtop_entity_ref (entity) : gtop_entity_new (&named);
   entry->gone_at = entity->flags & GTOP_GONE ? MAX (self->time_ns, 1) : 0;
 }
 

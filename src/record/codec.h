@@ -20,7 +20,10 @@ typedef enum {
   GTOP_ITEM_END,
 } GtopItem;
 
-guint32 gtop_block_checksum (const guint8 *payload, gsize size);
+/* The length is 24 bits under a check byte, or a damaged one would have a reader wait for bytes that never
+ * come. */
+guint32 gtop_block_length_word (guint32 size);
+guint32 gtop_block_checksum (guint8 version, const guint8 *payload, gsize size);
 
 /* Appends @tick to @out as one or more blocks. */
 void gtop_tick_encode (const GtopTick *tick, GByteArray *out);

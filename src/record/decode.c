@@ -140,12 +140,14 @@ static gboolean read_block (GtopDecoder *self, GError **error) {
   const guint8 *header = self->input->data + self->consumed, *payload = header + GTOP_BLOCK_HEADER_BYTES;
   guint32 words[2];
   memcpy (words, header + GTOP_BLOCK_MAGIC_BYTES + 1, sizeof words);
-  guint32 size = GUINT32_FROM_LE (words[0]);
-  gboolean framed =
-      memcmp (header, GTOP_BLOCK_MAGIC, GTOP_BLOCK_MAGIC_BYTES) == 0 && size <= GTOP_MAX_RECORD_BYTES;
+  guint32 size = GUINT32_FROM_LE (words[0]) & 0xffffff;
+  gboolean framed = memcmp (header, GTOP_BLOCK_MAGIC, GTOP_BLOCK_MAGIC_BYTES) == 0 &&
+                    GUINT32_FROM_LE (words[0]) == gtop_block_length_word (size) &&
+                    size <= GTOP_MAX_RECORD_BYTES;
   if (framed && available < GTOP_BLOCK_HEADER_BYTES + size)
     return FALSE;
-  if (!framed || gtop_block_checksum (payload, size) != GUINT32_FROM_LE (words[1])) {
+  if (!framed ||
+      gtop_block_checksum (header[GTOP_BLOCK_MAGIC_BYTES], payload, size) != GUINT32_FROM_LE (words[1])) {
     note_damage (self);
     self->consumed++;
     return TRUE;

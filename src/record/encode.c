@@ -10,11 +10,15 @@ typedef struct {
   guint block_start;
 } Encoder;
 
-guint32 gtop_block_checksum (const guint8 *payload, gsize size) {
-  guint32 hash = 2166136261U; /* FNV-1a */
+guint32 gtop_block_checksum (guint8 version, const guint8 *payload, gsize size) {
+  guint32 hash = (2166136261U ^ version) * 16777619U; /* FNV-1a */
   for (gsize i = 0; i < size; i++)
     hash = (hash ^ payload[i]) * 16777619U;
   return hash;
+}
+
+guint32 gtop_block_length_word (guint32 size) {
+  return size | ((size ^ size >> 8 ^ size >> 16 ^ 0xff) & 0xff) << 24;
 }
 
 static void put_number (GByteArray *out, guint64 value) {
@@ -35,8 +39,9 @@ static void open_block (Encoder *self) {
 static void close_block (Encoder *self) {
   guint8 *header = self->out->data + self->block_start;
   guint32 size = self->out->len - self->block_start - GTOP_BLOCK_HEADER_BYTES;
-  guint32 words[] = { GUINT32_TO_LE (size),
-                      GUINT32_TO_LE (gtop_block_checksum (header + GTOP_BLOCK_HEADER_BYTES, size)) };
+  guint32 words[] = { GUINT32_TO_LE (gtop_block_length_word (size)),
+                      GUINT32_TO_LE (gtop_block_checksum (GTOP_FORMAT_VERSION,
+                                                          header + GTOP_BLOCK_HEADER_BYTES, size)) };
   header[GTOP_BLOCK_MAGIC_BYTES] = GTOP_FORMAT_VERSION;
   memcpy (header + GTOP_BLOCK_MAGIC_BYTES + 1, words, sizeof words);
 }

@@ -119,7 +119,7 @@ static void enter_probes (GtopThread *thread, GtopRoute *route, GstPad *pad, gui
   if (route->callee) {
     frame->held = route;
     frame->work_at_entry = buffers; /* kept here until the hand-over */
-    GTOP_ADD (route->withheld, buffers);
+    GTOP_ADD (route->withheld, (gint64) buffers);
   }
   frame->cell = frame[-1].cell;
   frame->activity = GST_PAD_IS_BLOCKED (pad) ? GTOP_DOING_BLOCKED : GTOP_DOING_PROBE;
@@ -186,8 +186,11 @@ static void on_chain_pre (GObject *tracer, guint64 now, GstPad *pad, gpointer da
   GtopRoute *route = g_steal_pointer (&frame->held);
   guint buffers = (guint) frame->work_at_entry;
   gtop_thread_close_slice (thread, now);
-  GTOP_STORE (route->withheld, route->withheld - buffers);
-  hand_over (frame, route, buffers);
+  if (pad != GTOP_LOAD (route->peer)) /* a probe has linked the pad elsewhere */
+    route = gtop_route_of (thread, (GstPad *) frame->pad);
+  GTOP_ADD (route->withheld, -(gint64) buffers);
+  if (route->callee)
+    hand_over (frame, route, buffers);
   gtop_thread_resume (thread);
 }
 

@@ -14,8 +14,9 @@ gboolean gtop_route_is_retired (const GtopRoute *self) {
 }
 
 guint64 gtop_route_count (const GtopRoute *self, const GtopPort *port) {
-  guint64 buffers = GTOP_ACQUIRE (self->buffers);
-  return port == self->far ? gtop_minus (buffers, GTOP_LOAD (self->withheld)) : buffers;
+  gint64 buffers = (gint64) GTOP_ACQUIRE (self->buffers),
+         withheld = port == self->far ? GTOP_LOAD (self->withheld) : 0;
+  return (guint64) MAX (buffers - withheld, 0);
 }
 
 static void route_finalize (gpointer data) {

@@ -21,7 +21,8 @@ struct GtopRoute {
 
   GtopPort *near, *far; /* owned; the pad's port and its peer's, which may be NULL */
   gboolean pulls;
-  guint64 withheld; /* of @buffers, those that a probe dropped or still holds */
+  gint64
+      withheld; /* of @buffers, those that a probe dropped or still holds, less any that one sent this way */
 
   /* The collector's. */
   guint64 reported_buffers, reported_bytes, reported_media, reported_delivered;

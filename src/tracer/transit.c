@@ -57,11 +57,10 @@ void gtop_transit_put (GtopTransit **table, const GtopPassage *passage) {
   if (!self)
     self = grow (table);
   GtopPassage *slot = slot_for (self, passage->key);
-  guint64 held = GTOP_LOAD (slot->key);
-  if (held == passage->key)
+  if (GTOP_LOAD (slot->key) == passage->key)
     return;
-  if (held && self->bits < MOST_BITS)
-    slot = slot_for (grow (table), passage->key);
+  while (GTOP_LOAD (slot->key) && self->bits < MOST_BITS)
+    slot = slot_for (self = grow (table), passage->key);
   fill (slot, passage);
 }
 

@@ -1,0 +1,135 @@
+#include "diagnose/launch_text.h"
+#include "support/verdicts.h"
+
+/* 20 fps, from 20 + 15 + 15 ms on one thread. */
+static Rig *crowded (GtopField state) {
+  Rig *rig = rig_new ("src ! a ! b ! c ! q ! next ! sink");
+  rig_rate (rig, 20);
+  rig_spend (rig, "a", state, 400);
+  rig_spend (rig, "b", state, 300);
+  rig_spend (rig, "c", state, 300);
+  return rig;
+}
+
+static const GtopAdvice *best_advice (Rig *rig) {
+  return rig_judge_after (rig, 6)->advice->pdata[0];
+}
+
+static void test_queue_at_the_best_place (void) {
+  g_autoptr (Rig) rig = crowded (GTOP_WAIT);
+  const GtopAdvice *advice = best_advice (rig);
+  assert_says (advice, "Add a queue between a and b");
+  assert_says (advice, "latency");
+  assert_rate (advice->predicted_rate, 33.33);
+  g_assert_null (advice->pipeline);
+}
+
+static void test_prediction_allows_for_the_next_stage (void) {
+  g_autoptr (Rig) rig = crowded (GTOP_WAIT);
+  rig_spend (rig, "next", GTOP_WAIT, 800);
+  assert_rate (best_advice (rig)->predicted_rate, 25);
+  rig_spend (rig, "next", GTOP_WAIT, 970);
+  g_assert_cmpstr (best_advice (rig)->action, ==, "speed-up");
+}
+
+static void test_prediction_allows_for_a_live_source (void) {
+  g_autoptr (Rig) rig = crowded (GTOP_WAIT);
+  rig_entity (rig, "src")->flags |= GTOP_LIVE;
+  assert_rate (best_advice (rig)->predicted_rate, 30);
+  rig_entity (rig, "src>a")->frames = 0; /* its rate is now unknown */
+  g_assert_true (isnan (best_advice (rig)->predicted_rate));
+}
+
+static void test_prediction_allows_for_the_cores (void) {
+  g_autoptr (Rig) rig = crowded (GTOP_CPU);
+  rig_entity (rig, "process")->millicores = 1250;
+  assert_rate (best_advice (rig)->predicted_rate, 25);
+  rig_entity (rig, "process")->millicores = 1000;
+  g_assert_cmpstr (best_advice (rig)->action, ==, "speed-up");
+}
+
+static void test_lone_slow_element (void) {
+  g_autoptr (Rig) rig = rig_new ("src ! decoder ! q ! slow ! sink");
+  rig_rate (rig, 20);
+  rig_spend (rig, "decoder", GTOP_CPU, 100);
+  rig_spend (rig, "slow", GTOP_CPU, 1000);
+  const GtopAdvice *advice = best_advice (rig);
+  assert_says (advice, "if it took no time, decoder would be next, at 200 fps");
+  g_assert_true (isnan (advice->predicted_rate));
+
+  rig_entity (rig, "slow")->thread_property = "n-threads";
+  rig_entity (rig, "slow")->threads = 1;
+  advice = best_advice (rig);
+  g_assert_cmpstr (advice->settings, ==, "n-threads=4");
+  g_assert_true (isnan (advice->predicted_rate));
+  rig_entity (rig, "slow")->threads = 4;
+  g_assert_cmpstr (best_advice (rig)->action, ==, "speed-up");
+}
+
+static void test_leak_only_what_can_be_dropped (void) {
+  g_autoptr (Rig) rig = rig_new ("src ! q ! slow ! sink");
+  rig_entity (rig, "src")->flags |= GTOP_LIVE;
+  rig_rate (rig, 20);
+  rig_link_rate (rig, "src", "q", 30);
+  rig_spend (rig, "slow", GTOP_WAIT, 1000);
+  const GPtrArray *advice = rig_judge_after (rig, 3)->advice;
+  assert_says ((const GtopAdvice *) advice->pdata[1],
+               "leaky=downstream max-size-buffers=2 on q, to stay live: it drops");
+  rig_entity (rig, "q>slow")->type = "video/x-h264";
+  g_assert_cmpuint (rig_judge_after (rig, 1)->advice->len, ==, 1);
+}
+
+/* In the rig, elements are identities and sinks are fakesinks. With no @settings, a queue goes after @name.
+ */
+static void check_edit (const char *chains, const char *typed, const char *name, const char *settings,
+                        const char *expected) {
+  g_autoptr (Rig) rig = rig_new (chains);
+  rig_entity (rig, "process")->detail = (char *) typed;
+  if (strstr (chains, "caps"))
+    rig_entity (rig, "caps")->type = "capsfilter";
+  rig_run (rig, 1);
+  g_autoptr (GtopFigures) figures = gtop_figures_new (rig_model (rig), GTOP_SCOPE_RUN, FALSE);
+  const GtopElement *element = gtop_figures_element (figures, rig_entity (rig, name)->id);
+  g_autofree char *edited = settings ? gtop_launch_with_settings (element, settings)
+                                     : gtop_launch_with_queue (element->outputs->pdata[0], "queue");
+  g_assert_cmpstr (edited, ==, expected);
+}
+
+static void test_edits_keep_the_typed_text (void) {
+  const char *three = "src ! identity0 ! x ! identity2 ! sink";
+  check_edit (three, "videotestsrc!identity!identity name = \"x\" !identity!fakesink", "x", NULL,
+              "videotestsrc!identity!identity name = \"x\" !queue ! identity!fakesink");
+  check_edit (
+      three,
+      "videotestsrc a=\"b ! identity\" ! identity ! identity name=x ! identity n=1 nn=é\\ x ! fakesink",
+      "identity2", "n=2",
+      "videotestsrc a=\"b ! identity\" ! identity ! identity name=x ! identity nn=é\\ x n=2 ! fakesink");
+  check_edit ("src ! caps ! mix ! sink  src2 ! mix",
+              "videotestsrc name=src ! video/x-raw, format=(string)NV12 ! mix. videotestsrc ! compositor "
+              "name=mix ! fakesink",
+              "caps", NULL,
+              "videotestsrc name=src ! queue ! video/x-raw, format=(string)NV12 ! mix. videotestsrc ! "
+              "compositor name=mix ! fakesink");
+  check_edit ("src ! t ! sink0  t ! sink1", "videotestsrc ! identity name=t t. ! fakesink t. ! fakesink", "t",
+              NULL, "videotestsrc ! identity name=t t. ! queue ! fakesink t. ! fakesink");
+}
+
+static void test_no_edit_where_the_element_was_not_typed (void) {
+  check_edit ("src ! identity0 ! identity1 ! sink", "videotestsrc ! identity ! fakesink", "identity1", "a=1",
+              NULL);
+  check_edit ("src ! sink", "playbin uri=file:///a video-sink=fakesink", "sink", "a=1", NULL);
+}
+
+int main (int argc, char **argv) {
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/advice/queue-at-the-best-place", test_queue_at_the_best_place);
+  g_test_add_func ("/advice/prediction-allows-for-the-next-stage", test_prediction_allows_for_the_next_stage);
+  g_test_add_func ("/advice/prediction-allows-for-a-live-source", test_prediction_allows_for_a_live_source);
+  g_test_add_func ("/advice/prediction-allows-for-the-cores", test_prediction_allows_for_the_cores);
+  g_test_add_func ("/advice/lone-slow-element", test_lone_slow_element);
+  g_test_add_func ("/advice/leak-only-what-can-be-dropped", test_leak_only_what_can_be_dropped);
+  g_test_add_func ("/advice/edits-keep-the-typed-text", test_edits_keep_the_typed_text);
+  g_test_add_func ("/advice/no-edit-where-the-element-was-not-typed",
+                   test_no_edit_where_the_element_was_not_typed);
+  return g_test_run ();
+}
