@@ -1,5 +1,6 @@
 /* Chooses the stretch of time that each graph is judged on, and the judge. */
 #include "diagnose/bottleneck.h"
+#include "diagnose/estimate.h"
 #include "diagnose/notes.h"
 #include "diagnose/stall.h"
 
@@ -120,6 +121,8 @@ static int compare_severity (gconstpointer a, gconstpointer b) {
 }
 
 GPtrArray *gtop_diagnose (const GtopModel *model, gboolean whole_run, const GPtrArray *previous) {
+  if (gtop_model_is_threadless (model))
+    return gtop_estimate (model, whole_run, previous);
   Judge self = { model, whole_run, previous, { { NULL } } };
   GPtrArray *verdicts = g_ptr_array_new_with_free_func (gtop_verdict_free);
   GTOP_EACH (GtopGraph, graph,

@@ -5,6 +5,7 @@ diagnose = declare_dependency(
     'advice.c',
     'bottleneck.c',
     'diagnose.c',
+    'estimate.c',
     'evidence.c',
     'graph.c',
     'launch_text.c',

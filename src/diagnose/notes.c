@@ -93,6 +93,10 @@ void gtop_add_notes (GtopVerdict *verdict, const GtopGraph *graph) {
   GTOP_EACH (GtopElement, element, graph->elements)
     if (verdict->notes->len < MAX_NOTES)
       add_note (verdict, note_on_element (verdict, element));
+  gtop_end_text_with_notes (verdict);
+}
+
+void gtop_end_text_with_notes (GtopVerdict *verdict) {
   for (guint i = 0; i < MIN (verdict->notes->len, GTOP_NOTES_IN_TEXT); i++) {
     g_autofree char *before = verdict->text;
     verdict->text = g_strconcat (before, " ", verdict->notes->pdata[i], NULL);

@@ -5,3 +5,5 @@
 
 /* Adds to @verdict's notes, and to its text those that would make it misleading alone. */
 void gtop_add_notes (GtopVerdict *verdict, const GtopGraph *graph);
+/* Its last step, for a verdict that brings its own notes. */
+void gtop_end_text_with_notes (GtopVerdict *verdict);

@@ -38,6 +38,12 @@ static double read_state (const GtopElement *element, int state) {
 }
 
 static double read_busy (const GtopElement *element, int unused) {
+  const GtopCounters *counters = &element->counters;
+  /* Where threads are unknown, an element that does not hold buffers is busy for its proctime. */
+  if (!element->has_times && counters->proctime.count > 0 && element->entity->role == GTOP_ROLE_FILTER &&
+      !(element->entity->flags & (GTOP_HOLDS | GTOP_SYNCS)) && element->span > 0)
+    return MIN (
+        100 * ((double) counters->proctime.sum - gtop_value (counters, GTOP_HELD_TIME)) / element->span, 100);
   return gtop_knows_state (element, GTOP_WAIT) ? percent_of_span (element, gtop_busy (&element->times)) : NAN;
 }
 

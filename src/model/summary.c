@@ -43,5 +43,5 @@ GPtrArray *gtop_figures_sinks (const GtopFigures *figures) {
 
 double gtop_stage_percent (const GtopStage *stage, double ns) {
   double span = gtop_value (&stage->counters, GTOP_SPAN);
-  return span > 0 ? 100 * ns / span : NAN;
+  return span > 0 && stage->owner->has_times ? 100 * ns / span : NAN;
 }

@@ -52,6 +52,8 @@ typedef enum {
   GTOP_THREADLESS = 1 << 14, /* elements are timed one by one, and threads' time is not accounted for */
   /* An element that stands for a thread seen from outside: what it does off the CPU is not known. */
   GTOP_CPU_ONLY = 1 << 15,
+  /* An element whose threads are unknown, and whose times are mostly those of buffers waiting inside it. */
+  GTOP_HOLDS = 1 << 16,
 } GtopFlags;
 
 /* Reference-counted, and never changed once shared: a change is a new entity with the same id.

@@ -1,9 +1,14 @@
 #include "source/readers.h"
 
+#include "source/log/log.h"
+#include "source/shark/shark.h"
+
 #include <string.h>
 
 /* Asked in this order. */
 static const GtopReaderKind *const kinds[] = {
+  &gtop_shark_reader,
+  &gtop_log_reader, /* last: it takes any text */
   NULL,
 };
 
@@ -25,6 +30,7 @@ static const char *describe_stranger (const GtopInput *input) {
     { "PK\3\4", "a zip archive; unpack it first" },
     { "\xff\xfe", "UTF-16 text; read it with: iconv -f UTF-16 -t UTF-8 FILE | gst-top -" },
     { "\xfe\xff", "UTF-16 text; read it with: iconv -f UTF-16 -t UTF-8 FILE | gst-top -" },
+    { "/* CTF", "only the metadata of a trace; name the folder that holds it" },
     { "\177ELF", "a program, not a trace; run it with: gst-top -- PROGRAM" },
   };
   for (guint i = 0; i < G_N_ELEMENTS (strangers); i++) {
