@@ -116,8 +116,13 @@ static gboolean is_worth_judging (const GtopGraph *graph, gboolean whole_run) {
   return FALSE;
 }
 
+static int severity (gconstpointer place) {
+  const GtopVerdict *verdict = *(GtopVerdict *const *) place;
+  return 2 * (int) verdict->kind + (verdict->advice->len > 0);
+}
+
 static int compare_severity (gconstpointer a, gconstpointer b) {
-  return (int) (*(GtopVerdict *const *) b)->kind - (int) (*(GtopVerdict *const *) a)->kind;
+  return severity (b) - severity (a);
 }
 
 GPtrArray *gtop_diagnose (const GtopModel *model, gboolean whole_run, const GPtrArray *previous) {

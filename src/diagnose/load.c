@@ -154,29 +154,30 @@ double gtop_loads_core_gain (const GtopLoads *self) {
                                                            : INFINITY;
 }
 
-double gtop_loads_pace_gain (const GtopLoads *self, const GtopElement **pacer) {
-  /* Live sources that keep up are independent of one that has fallen behind. */
-  double live_gain = -INFINITY, sync_gain = INFINITY;
-  const GtopElement *live = NULL, *synced = NULL;
-  GTOP_EACH (GtopPad, pad, self->graph->pads) {
-    const GtopElement *element = pad->element;
-    gboolean is_output = (pad->entity->flags & GTOP_OUTPUT) != 0,
-             is_source = element->entity->role == GTOP_ROLE_SOURCE;
-    if (pad->counters.values[GTOP_BUFFERS] == 0 || gtop_pad_is_sparse (pad))
-      continue;
-    gboolean rests = is_source && gtop_source_is_unhindered (pad);
-    if (is_source && ((element->entity->flags & GTOP_LIVE) || rests)) {
-      double gain = 1 / (rests ? 1 : gtop_pad_speed (pad)) / gtop_pace_factor (self->pace, pad);
-      if (!isnan (live_gain) && !(gain <= live_gain)) {
-        live_gain = gain;
-        live = element;
-      }
-    } else if (!is_output && !is_source && (element->entity->flags & GTOP_SYNCS) && !isnan (sync_gain) &&
-               !(1 / gtop_pad_speed (pad) >= sync_gain)) {
-      sync_gain = 1 / gtop_pad_speed (pad);
-      synced = element;
-    }
+/* Returns FALSE for a pad whose element paces nothing. */
+static gboolean read_pace_gain (const GtopLoads *self, const GtopPad *pad, double *gain) {
+  const GtopEntity *element = pad->element->entity;
+  if (pad->counters.values[GTOP_BUFFERS] == 0 || gtop_pad_is_sparse (pad))
+    return FALSE;
+  if (element->role != GTOP_ROLE_SOURCE) {
+    *gain = 1 / gtop_pad_speed (pad);
+    return (element->flags & GTOP_SYNCS) && !(pad->entity->flags & GTOP_OUTPUT);
   }
-  *pacer = live ? live : synced;
-  return live ? live_gain : sync_gain;
+  gboolean is_unhindered = gtop_source_is_unhindered (pad);
+  *gain = 1 / (is_unhindered ? 1 : gtop_pad_speed (pad)) / gtop_pace_factor (self->pace, pad);
+  return is_unhindered || (element->flags & GTOP_LIVE);
+}
+
+double gtop_loads_pace_gain (const GtopLoads *self, const GtopElement **pacer) {
+  /* Streams that keep up are no bound on one that has fallen behind. Live sources come before sinks. */
+  const GPtrArray *lists[] = { self->graph->sources, self->graph->pads };
+  double most = INFINITY, gain;
+  *pacer = NULL;
+  for (guint i = 0; i < G_N_ELEMENTS (lists) && !*pacer; i++)
+    GTOP_EACH (GtopPad, pad, lists[i])
+      if (read_pace_gain (self, pad, &gain) && (!*pacer || gain > most || isnan (gain))) {
+        most = gain;
+        *pacer = pad->element;
+      }
+  return most;
 }

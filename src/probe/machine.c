@@ -72,7 +72,7 @@ gboolean gtop_machine_idle_ns (const char *root, const cpu_set_t *allowed, guint
     for (guint i = 0; i < G_N_ELEMENTS (columns); i++)
       columns[i] = g_ascii_strtoull (at, &at, 10);
     if (cpu < CPU_SETSIZE && CPU_ISSET (cpu, allowed)) {
-      ticks += columns[3] + columns[4];
+      ticks += columns[1] + columns[3] + columns[4];
       found = TRUE;
     }
   }

@@ -7,7 +7,7 @@
 
 /* The cores in @allowed, or the tightest cgroup quota if that is less, in thousandths of a core. */
 guint gtop_machine_millicores (const char *root, const cpu_set_t *allowed);
-/* The idle time since boot of the cores in @allowed. */
+/* The time since boot that the cores in @allowed were idle, or ran only niced work, which gives way. */
 gboolean gtop_machine_idle_ns (const char *root, const cpu_set_t *allowed, guint64 *out);
 
 /* Watches whichever signs of thermal throttling the kernel offers. */

@@ -119,6 +119,20 @@ static void harvest_cell (const GtopThread *thread, const Portion *portion, Gtop
                                                               .thread = thread->id }));
 }
 
+/* A task can pause for reasons that no hook sees. It then sleeps outside every frame, as if it were waiting.
+ */
+static void note_paused_task (const GtopThread *thread, Portion *portions, guint64 now) {
+  const GstTask *task = thread->ended_at ? NULL : GTOP_LOAD (thread->task);
+  if (!task || GTOP_LOAD (task->state) != GST_TASK_PAUSED || GTOP_LOAD (thread->activity) != GTOP_DOING_LOOP)
+    return;
+  for (guint i = 0; i < thread->cells->len; i++) {
+    GtopSpent *spent = portions[i].spent;
+    guint64 asleep = MIN (spent[GTOP_DOING_LOOP].off, gtop_minus (now, GTOP_LOAD (thread->slice_start)));
+    spent[GTOP_DOING_LOOP].off -= asleep;
+    spent[GTOP_DOING_PAUSED].off += asleep;
+  }
+}
+
 static void harvest_time (GtopThread *thread, GtopTick *tick, GPtrArray *described,
                           const guint64 *runnable_total) {
   guint n = thread->cells->len;
@@ -130,6 +144,7 @@ static void harvest_time (GtopThread *thread, GtopTick *tick, GPtrArray *describ
       *spent =
           (GtopSpent){ gtop_advance (&reported->cpu, spent->cpu), gtop_advance (&reported->off, spent->off) };
     }
+  note_paused_task (thread, portions, now);
   /* A thread with no owner spends most of its time outside GStreamer, so its runnable time is not the
    * elements'. */
   if (runnable_total && thread->owner_id)

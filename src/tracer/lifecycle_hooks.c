@@ -32,7 +32,9 @@ static void on_stream_status (GstElement *poster, GstMessage *message, guint64 n
     GtopThread *thread = gtop_thread_begin (now);
     if (!thread)
       return;
+    const GValue *task = gst_message_get_stream_status_object (message);
     thread->has_task = TRUE;
+    GTOP_STORE (thread->task, task && G_VALUE_HOLDS (task, GST_TYPE_TASK) ? g_value_get_object (task) : NULL);
     gtop_thread_set_owner (thread, gtop_thread_cell (thread, gtop_node_of (owner)));
     gtop_thread_watch (thread); /* until its first buffers are out */
   } else if (type == GST_STREAM_STATUS_TYPE_LEAVE && is_task) {
@@ -113,6 +115,9 @@ static void on_change_state_post (GObject *tracer, guint64 now, GstElement *elem
   GtopNode *node = gtop_tracer.forked ? NULL : gtop_node_of (element);
   if (!node)
     return;
+  if (change == GST_STATE_CHANGE_READY_TO_PAUSED && gtop_thread && node->role != GTOP_ROLE_BIN &&
+      gtop_thread->top->watched)
+    gtop_thread->top->plugged = gtop_thread_cell (gtop_thread, node);
   if (change == GST_STATE_CHANGE_READY_TO_PAUSED && result == GST_STATE_CHANGE_NO_PREROLL &&
       (node->role == GTOP_ROLE_SOURCE || node->role == GTOP_ROLE_BIN)) {
     GTOP_STORE (node->live, TRUE);

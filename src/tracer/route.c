@@ -54,6 +54,7 @@ static void rebuild (GtopThread *thread) {
   for (const GtopFrame *frame = thread->frames; frame <= thread->top; frame++) {
     g_hash_table_add (in_use, frame->cell);
     g_hash_table_add (in_use, frame->held);
+    g_hash_table_add (in_use, frame->watched ? frame->plugged : NULL);
   }
   g_autoptr (GArray) kept = g_array_new (FALSE, FALSE, sizeof (GtopRouteSlot));
   for (GtopRouteSlot *slot = thread->slots; slot <= thread->slots + thread->slot_mask; slot++) {

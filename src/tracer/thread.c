@@ -144,6 +144,17 @@ guint64 gtop_bill (GtopSpent *totals, const GtopNode *node, GtopActivity doing, 
   return slice.cpu + (resolved == GTOP_DOING_WORK || resolved == GTOP_DOING_PROBE ? slice.off - paused : 0);
 }
 
+/* Whose a thread is that appears in the open slice. An element that has just been linked gets its caps with
+ * no hook, from decodebin or ahead of its first buffer, and so opens in the slice of the one before it. */
+static GtopNode *likely_maker (const GtopThread *self) {
+  const GtopFrame *top = self->top;
+  GtopNode *node = (top->held                      ? top->held->callee
+                    : top->watched && top->plugged ? top->plugged
+                                                   : self->cell)
+                       ->node;
+  return top->kind == GTOP_FRAME_WAIT || (node && node->role == GTOP_ROLE_QUEUE) ? NULL : node;
+}
+
 void gtop_thread_close_long_slice (GtopThread *self, guint64 now) {
   guint64 start = self->slice_start, length = gtop_minus (now, start);
   GtopCell *cell = self->cell;
@@ -157,11 +168,8 @@ void gtop_thread_close_long_slice (GtopThread *self, guint64 now) {
   GTOP_STORE (self->cpu_mark_at, start + length);
   GTOP_PUBLISH (self->slice_start, start + length);
 
-  if (self->watched_frames > 0) {
-    gboolean only_waits =
-        self->top->kind == GTOP_FRAME_WAIT || (cell->node && cell->node->role == GTOP_ROLE_QUEUE);
-    gtop_workers_claim (&self->census, only_waits ? NULL : cell->node, length);
-  }
+  if (self->watched_frames > 0)
+    gtop_workers_claim (&self->census, likely_maker (self), length);
 }
 
 void gtop_thread_grow_stack (GtopThread *self) {
@@ -175,6 +183,7 @@ void gtop_thread_watch (GtopThread *self) {
   if (self->top->watched)
     return;
   self->top->watched = TRUE;
+  self->top->plugged = NULL;
   self->watch_mask = 0;
   if (self->watched_frames++ == 0)
     gtop_workers_claim (&self->census, NULL, 0);

@@ -48,7 +48,8 @@ typedef struct {
   guint8 watched;  /* it may start worker threads */
   guint32 samples; /* how many proctime samples it yields */
   guint64 work_at_entry;
-  GtopRoute *held; /* set while source-pad probes run, before the receiver has the buffer */
+  GtopRoute *held;   /* set while source-pad probes run, before the receiver has the buffer */
+  GtopCell *plugged; /* of a watched frame: the element that was last started inside it */
   guint64 key, born;
 } GtopFrame;
 
@@ -73,6 +74,7 @@ typedef struct {
   guint32 census;      /* the last count of the process's threads that this one saw */
   guint32 probe_port;  /* whose probes are running */
   gboolean has_task;   /* its owner announced it; otherwise the owner is whoever pushes */
+  const GstTask *task; /* nullable; alive until the thread ends */
   GHashTable *cell_of; /* GtopNode to GtopCell */
   GtopCell nowhere;
   guint32 id;

@@ -117,6 +117,15 @@ class Times(harness.Case):
         self.assertGreater(report["by"]["enc"]["cpu_pct"], 0.7 * report["process"]["cpu_pct"])
         self.assertEqual(report["by"]["enc"]["latency_ns"]["count"], 90)  # although it shifts every timestamp
 
+    def test_threads_of_an_autoplugged_decoder(self):
+        self.run_program("gst-launch-1.0", *"videotestsrc num-buffers=200 pattern=snow ! video/x-raw,format=I420 !"
+                         " x264enc speed-preset=ultrafast ! mp4mux ! filesink location=a.mp4".split())
+        for plugger in ("decodebin", "decodebin3"):
+            with self.subTest(plugger):
+                report = self.report(f"filesrc location=a.mp4 ! {plugger} ! fakesink")
+                self.assertEqual(max(report["elements"], key=lambda element: element["cpu_pct"] or 0)["factory"], "avdec_h264")
+                self.assertLess(report["process"]["unattributed_cpu_pct"], 0.6 * report["process"]["cpu_pct"])
+
     def test_latency_is_apart_from_work(self):
         by = self.report("-t", 2, "costsrc ! queue name=q max-size-buffers=5 ! cost name=slow wait-us=20000 ! fakesink name=sink")["by"]
         period = by["slow"]["proctime_ns"]["mean"]

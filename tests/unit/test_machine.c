@@ -41,7 +41,7 @@ static void test_idle_of_allowed_cores (void) {
   cpu_set_t second = cores (1, 1);
   guint64 idle;
   g_assert_false (gtop_machine_idle_ns (root (), &second, &idle));
-  put ("/proc/stat", "cpu  9 0 9 900 90 0\ncpu0 5 0 5 700 60 0\ncpu1 4 0 4 200 30 0\nintr 1 2\n");
+  put ("/proc/stat", "cpu  9 0 9 900 90 0\ncpu0 5 0 5 700 60 0\ncpu1 4 10 4 200 20 0\nintr 1 2\n");
   g_assert_true (gtop_machine_idle_ns (root (), &second, &idle));
   g_assert_cmpuint (idle, ==, 230 * GTOP_SECOND / sysconf (_SC_CLK_TCK));
 }
