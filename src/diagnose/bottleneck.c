@@ -39,8 +39,10 @@ static const GtopElement *find_pacer (const GtopGraph *graph, const GtopPad *sin
   GTOP_EACH (GtopElement, element, candidates) {
     const GtopPad *pad = gtop_busiest_pad (gtop_element_rated_pads (element));
     gboolean flows = !pad || (pad->counters.values[GTOP_BUFFERS] > 0 && !gtop_pad_is_sparse (pad));
-    if (pacing_time (element) > PACING * graph->span && (!best || pacer_rank (element) > pacer_rank (best)) &&
-        flows)
+    /* On one thread, a synced sink can do all of a live source's waiting. */
+    gboolean is_live = (element->entity->flags & GTOP_LIVE) && pad && pad->stage;
+    double paced = MAX (pacing_time (element), is_live ? pad->stage->times.in[GTOP_CLOCK] : 0);
+    if (paced > PACING * graph->span && (!best || pacer_rank (element) > pacer_rank (best)) && flows)
       best = element;
   }
   return best;

@@ -46,7 +46,7 @@ typedef enum {
   GTOP_EOS = 1 << 9,
   GTOP_PULLED = 1 << 10,
   GTOP_PROBED = 1 << 11,
-  GTOP_SPARSE = 1 << 12, /* long silences are normal: subtitles, RTCP, a stream that sends gaps */
+  GTOP_SPARSE = 1 << 12, /* long silences are normal: subtitles, RTCP */
   GTOP_HELD = 1 << 13,   /* a blocking probe is holding data */
   /* The process. */
   GTOP_THREADLESS = 1 << 14, /* elements are timed one by one, and threads' time is not accounted for */

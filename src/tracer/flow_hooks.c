@@ -266,8 +266,6 @@ static void read_event (GstPad *pad, GstPad *peer, GstEvent *event) {
       GTOP_STORE (node->latency_ms, (guint32) (latency / GST_MSECOND));
   } else if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP && peer && gtop_port_of (peer)->node) {
     __atomic_add_fetch (&gtop_port_of (peer)->node->flushes, 1, __ATOMIC_RELAXED);
-  } else if (GST_EVENT_TYPE (event) == GST_EVENT_GAP && peer) {
-    GTOP_STORE (gtop_port_of (peer)->gap_event_at, gtop_now ());
   }
 }
 

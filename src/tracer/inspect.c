@@ -6,7 +6,6 @@
 
 #define MAX_CAPS_BYTES 1024
 #define MAX_GHOST_DEPTH 256
-#define GAP_MEMORY_NS (10 * GTOP_SECOND)
 
 static void set_description (GtopEntity **slot, const GtopEntity *draft) {
   GTOP_LOCKED;
@@ -77,14 +76,12 @@ static void describe_caps (GtopEntity *draft, GstCaps *caps) {
     draft->flags |= GTOP_SPARSE;
 }
 
-static gboolean is_sparse (GstPad *pad, const GtopPort *port) {
+static gboolean is_sparse (GstPad *pad) {
   g_autoptr (GstEvent) start = gst_pad_get_sticky_event (pad, GST_EVENT_STREAM_START, 0);
   GstStreamFlags flags = 0;
   if (start)
     gst_event_parse_stream_flags (start, &flags);
-  guint64 gap_at = GTOP_LOAD (port->gap_event_at);
-  return (flags & GST_STREAM_FLAG_SPARSE) || (gap_at && gtop_now () < gap_at + GAP_MEMORY_NS) ||
-         strstr (GST_OBJECT_NAME (pad), "rtcp");
+  return (flags & GST_STREAM_FLAG_SPARSE) || strstr (GST_OBJECT_NAME (pad), "rtcp");
 }
 
 static guint32 pad_flags (GstPad *pad) {
@@ -116,7 +113,7 @@ static void inspect_pad (const GtopNode *node, GstPad *pad) {
   g_autofree char *caps_text = NULL;
   draft.peer = peer ? gtop_port_of (peer)->id : 0;
   draft.thread = GTOP_LOAD (port->thread_id);
-  draft.flags |= is_sparse (pad, port) ? GTOP_SPARSE : 0;
+  draft.flags |= is_sparse (pad) ? GTOP_SPARSE : 0;
   if (caps && gst_caps_get_size (caps) > 0) {
     describe_caps (&draft, caps);
     if (draft.flags & GTOP_OUTPUT)

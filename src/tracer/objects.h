@@ -58,7 +58,6 @@ typedef struct {
 
   /* With GTOP_LOAD and GTOP_STORE. */
   GtopTransit *transit; /* a sink pad's buffers in flight */
-  guint64 gap_event_at;
   gboolean has_probes;
   guint32 thread_id; /* the last to carry a buffer through it */
 
