@@ -2,10 +2,10 @@ subdir('elements')
 
 support = declare_dependency(
   include_directories: include_directories('.'),
-  dependencies: diagnose,
-  link_with: static_library('support', 'support/golden.c', 'support/rig.c',
+  dependencies: ui,
+  link_with: static_library('support', 'support/desk.c', 'support/golden.c', 'support/rig.c',
     c_args: '-DSCREENS_DIR="@0@"'.format(meson.current_source_dir() / 'screens'),
-    dependencies: diagnose))
+    dependencies: ui))
 
 # unit/test_NAME.c: exact, on made-up records.
 unit_tests = [
@@ -16,6 +16,7 @@ unit_tests = [
   'record',
   'stall',
   'verdict',
+  'views',
 ]
 
 # live/test_NAME.py: the real program on real pipelines. They time things, so they run one at a time.
@@ -23,6 +24,7 @@ live_tests = [
   'launch',
   'measure',
   'terminal',
+  'tuning',
   'verdicts',
 ]
 

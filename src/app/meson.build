@@ -4,7 +4,10 @@ app_sources = files(
   'options.c',
   'output.c',
   'paths.c',
+  'preferences.c',
   'run.c',
   'screen.c',
   'signals.c',
+  'step.c',
+  'tuner.c',
 )

@@ -33,6 +33,7 @@ static gboolean parse_format (GtopOptions *self, const char *name, GError **erro
 }
 
 static gboolean parse_sort (GtopOptions *self, const char *key, GError **error) {
+  self->is_sort_given = key != NULL;
   self->sort = gtop_metric_find (key ? key : "busy");
   g_autoptr (GString) keys = g_string_new (NULL);
   for (const GtopMetric *metric = gtop_metrics; !self->sort && metric->key; metric++)

@@ -10,6 +10,7 @@ typedef struct {
   gboolean batch, report, follow, eos, verbose, version;
   const GtopFormat *format; /* NULL where none was asked for */
   const GtopMetric *sort;
+  gboolean is_sort_given;
   char *output, *theme;
   char **words;
 } GtopOptions;

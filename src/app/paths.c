@@ -5,7 +5,6 @@
 #include <string.h>
 
 #define PLUGIN_FILE "libgsttop.so"
-#define DEFAULT_THEME "dark"
 #define THEME_SUFFIX ".theme"
 
 /* @installed is relative to the prefix, or absolute. Returns: (transfer full) (nullable) */
@@ -35,7 +34,7 @@ char *gtop_find_plugin (GError **error) {
 gboolean gtop_find_theme (const char *name, GtopTheme *theme, GError **error) {
   if (name && (strchr (name, '/') || g_str_has_suffix (name, THEME_SUFFIX)))
     return gtop_theme_load (theme, name, error);
-  g_autofree char *file = g_strconcat (name ? name : DEFAULT_THEME, THEME_SUFFIX, NULL);
+  g_autofree char *file = g_strconcat (name ? name : GTOP_DEFAULT_THEME, THEME_SUFFIX, NULL);
   g_autofree char *users = g_build_filename (g_get_user_config_dir (), "gst-top", "themes", file, NULL);
   g_autofree char *path =
       g_file_test (users, G_FILE_TEST_EXISTS) ? g_strdup (users) : find_own ("themes", GTOP_THEME_DIR, file);
@@ -46,4 +45,19 @@ gboolean gtop_find_theme (const char *name, GtopTheme *theme, GError **error) {
     g_set_error (error, GTOP_ERROR, GTOP_ERROR_USAGE,
                  "there is no theme \"%s\", neither among gst-top's nor as %s", name, users);
   return !name;
+}
+
+GPtrArray *gtop_list_themes (void) {
+  g_autofree char *own = find_own ("themes", GTOP_THEME_DIR, GTOP_DEFAULT_THEME THEME_SUFFIX);
+  g_autofree char *users = g_build_filename (g_get_user_config_dir (), "gst-top", "themes", NULL);
+  g_autofree char *ours = own ? g_path_get_dirname (own) : NULL;
+  const char *folders[] = { users, ours, NULL };
+  GPtrArray *names = g_ptr_array_new_with_free_func (g_free);
+  for (guint i = 0; folders[i]; i++) {
+    g_autoptr (GDir) folder = g_dir_open (folders[i], 0, NULL);
+    for (const char *file; folder && (file = g_dir_read_name (folder));)
+      if (g_str_has_suffix (file, THEME_SUFFIX))
+        g_ptr_array_add (names, g_strndup (file, strlen (file) - strlen (THEME_SUFFIX)));
+  }
+  return names;
 }

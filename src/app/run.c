@@ -3,6 +3,7 @@
 #include "app/screen.h"
 
 #include <glib-unix.h>
+#include <stdio.h>
 
 /* How long a pipeline gets to shut down; less if it is stalled, and so likely never will. */
 #define PATIENCE_MS 10000
@@ -205,8 +206,11 @@ gboolean gtop_run (GtopSource *source, const GtopOptions *options, const GtopThe
           g_timeout_add ((guint) (options->duration_ns / GTOP_MS), on_duration_over, &self);
     g_main_loop_run (loop);
   }
+  g_autofree char *tuned = self.screen ? gtop_screen_tuning_summary (self.screen) : NULL;
   g_clear_pointer (&self.screen, gtop_screen_close);
   write_ending (&self, theme != NULL);
+  if (tuned)
+    (void) fputs (tuned, stderr);
 
   for (guint i = 0; i < G_N_ELEMENTS (signals); i++)
     g_source_remove (signals[i]);

@@ -1,19 +1,33 @@
 #include "app/screen.h"
 
 #include "app/capture.h"
+#include "app/preferences.h"
 #include "app/signals.h"
-#include "ui/dashboard.h"
+#include "app/tuner.h"
+#include "model/snapshot.h"
 #include "ui/terminal.h"
 
 #include <glib-unix.h>
 #include <stdio.h>
 
-struct GtopScreen {
-  const GtopModel *model;
-  GtopDashboard dashboard;
+#define WARNING_PREFIX "gst-top: warning: "
+
+/* What a scene is made from. */
+typedef struct {
+  GtopModel *model;
   GtopHistory *history;
-  GtopFigures *figures; /* NULL from a tick until they are next needed */
+  GtopJournal journal;
+} Subject;
+
+struct GtopScreen {
+  Subject live;             /* its model is borrowed */
+  Subject frozen;           /* its model is NULL while the screen runs */
+  GPtrArray *live_verdicts; /* on the window, as of the last tick */
+  GtopFigures *figures;     /* of what is shown; NULL from a change until they are next needed */
   GPtrArray *verdicts;
+  GtopDashboard dashboard;
+  GtopSettings first_settings;
+  GtopTuner *tuner; /* NULL for an input that is only watched */
   char *status;
   gboolean whole_run, has_ended;
   guint key_source, resize_source, draw_source;
@@ -21,14 +35,34 @@ struct GtopScreen {
   gpointer data;
 };
 
+static const Subject *shown (const GtopScreen *self) {
+  return self->frozen.model ? &self->frozen : &self->live;
+}
+
+static void forget_figures (GtopScreen *self) {
+  g_clear_pointer (&self->figures, gtop_figures_free);
+}
+
 static GtopScene scene_of (GtopScreen *self) {
+  const Subject *subject = shown (self);
   if (!self->figures) {
     g_autoptr (GPtrArray) previous = self->verdicts;
     self->figures =
-        gtop_figures_new (self->model, self->whole_run ? GTOP_SCOPE_RUN : GTOP_SCOPE_WINDOW, FALSE);
-    self->verdicts = gtop_diagnose (self->model, self->whole_run, previous);
+        gtop_figures_new (subject->model, self->whole_run ? GTOP_SCOPE_RUN : GTOP_SCOPE_WINDOW, FALSE);
+    self->verdicts = subject == &self->live && !self->whole_run && self->live_verdicts
+                         ? g_ptr_array_ref (self->live_verdicts)
+                         : gtop_diagnose (subject->model, self->whole_run, previous);
   }
-  return (GtopScene){ self->figures, self->verdicts, self->history, self->status, self->has_ended };
+  GtopScene scene = { self->figures,
+                      self->verdicts,
+                      subject->history,
+                      self->status,
+                      self->has_ended,
+                      .is_frozen = subject == &self->frozen,
+                      .journal = &subject->journal };
+  if (self->tuner)
+    gtop_tuner_describe (self->tuner, &scene, gtop_dashboard_subject (&self->dashboard, self->figures));
+  return scene;
 }
 
 static gboolean draw (gpointer data) {
@@ -49,9 +83,69 @@ static gboolean draw_soon (gpointer data) {
   return G_SOURCE_CONTINUE;
 }
 
-static void set_scope (GtopScreen *self, gboolean whole_run) {
-  self->whole_run = whole_run;
-  g_clear_pointer (&self->figures, gtop_figures_free);
+static void set_frozen (GtopScreen *self, gboolean is_frozen) {
+  forget_figures (self);
+  g_clear_pointer (&self->frozen.model, gtop_model_free);
+  g_clear_pointer (&self->frozen.history, gtop_history_free);
+  gtop_journal_clear (&self->frozen.journal);
+  if (!is_frozen)
+    return;
+  self->frozen.model = gtop_model_snapshot (self->live.model);
+  self->frozen.history = gtop_history_copy (self->live.history);
+  gtop_journal_copy (&self->frozen.journal, &self->live.journal);
+}
+
+static void report (GtopScreen *self, const GError *error) {
+  gtop_dashboard_tell (&self->dashboard, error->message, TRUE);
+  gtop_journal_add (&self->live.journal, self->live.model->time_ns, GTOP_TOPIC_PROBLEM, error->message);
+}
+
+static void next_theme (GtopScreen *self) {
+  g_autoptr (GError) error = NULL;
+  GtopTheme theme;
+  if (!gtop_preferences_next_theme (&self->dashboard.settings, &theme, &error)) {
+    report (self, error);
+    return;
+  }
+  g_autofree char *text = g_strconcat ("Theme: ", self->dashboard.settings.theme, NULL);
+  gtop_terminal_set_theme (&theme);
+  gtop_dashboard_tell (&self->dashboard, text, FALSE);
+}
+
+static void reset (GtopScreen *self) {
+  set_frozen (self, FALSE);
+  gtop_model_reset (self->live.model);
+  gtop_history_clear (self->live.history);
+  g_clear_pointer (&self->live_verdicts, g_ptr_array_unref);
+  gtop_journal_add (&self->live.journal, self->live.model->time_ns, GTOP_TOPIC_CHANGE,
+                    "The figures were reset");
+}
+
+static void carry_out (GtopScreen *self, const GtopCommand *command) {
+  gboolean uses_mouse = self->dashboard.settings.uses_mouse;
+  switch (command->kind) {
+  case GTOP_COMMAND_NONE: break;
+  case GTOP_COMMAND_QUIT: self->on_quit (self->data); break;
+  case GTOP_COMMAND_TOGGLE_FREEZE: set_frozen (self, !self->frozen.model); break;
+  case GTOP_COMMAND_NEXT_THEME: next_theme (self); break;
+  case GTOP_COMMAND_RESET: reset (self); break;
+  case GTOP_COMMAND_TOGGLE_SCOPE:
+    self->whole_run = !self->whole_run;
+    forget_figures (self);
+    break;
+  case GTOP_COMMAND_SET_WINDOW:
+    self->live.model->window_ns = command->window_ns;
+    self->whole_run = FALSE;
+    g_clear_pointer (&self->live_verdicts, g_ptr_array_unref);
+    set_frozen (self, FALSE);
+    break;
+  case GTOP_COMMAND_SET_MOUSE:
+    gtop_terminal_set_mouse (uses_mouse);
+    gtop_dashboard_tell (&self->dashboard,
+                         uses_mouse ? "The mouse is on." : "The mouse is off; M turns it on.", FALSE);
+    break;
+  default: gtop_tuner_carry_out (self->tuner, command);
+  }
 }
 
 static gboolean on_keys (int fd, GIOCondition condition, gpointer data) {
@@ -61,13 +155,12 @@ static gboolean on_keys (int fd, GIOCondition condition, gpointer data) {
     self->on_quit (self->data);
     return G_SOURCE_REMOVE;
   }
-  for (int key; (key = gtop_terminal_read_key ());) {
+  for (int key, column, row; (key = gtop_terminal_read_key ());) {
     GtopScene scene = scene_of (self);
-    GtopCommand command = gtop_dashboard_press (&self->dashboard, &scene, key);
-    if (command == GTOP_COMMAND_TOGGLE_SCOPE)
-      set_scope (self, !self->whole_run);
-    if (command == GTOP_COMMAND_QUIT)
-      self->on_quit (self->data);
+    gtop_terminal_last_click (&column, &row);
+    GtopCommand command = key == GTOP_KEY_CLICK ? gtop_dashboard_click (&self->dashboard, &scene, column, row)
+                                                : gtop_dashboard_press (&self->dashboard, &scene, key);
+    carry_out (self, &command);
   }
   return draw_soon (self);
 }
@@ -80,45 +173,97 @@ static gboolean on_suspend (gpointer self) {
 GtopScreen *gtop_screen_open (GtopModel *model, GtopSource *source, const GtopOptions *options,
                               const GtopTheme *theme, GSourceFunc on_quit, gpointer data, GError **error) {
   GtopScreen *self = g_new (GtopScreen, 1);
-  *self = (GtopScreen){ .model = model,
-                        .dashboard.table.sort = options->sort,
-                        .history = gtop_history_new (),
+  *self = (GtopScreen){ .live = { .model = model, .history = gtop_history_new () },
                         .status = g_strdup (""),
                         .on_quit = on_quit,
                         .data = data };
+  g_autoptr (GError) complaint = NULL;
+  GtopTheme chosen = *theme;
+  gtop_preferences_load (&self->first_settings, &chosen, options, &complaint);
+  gtop_dashboard_init (&self->dashboard, &self->first_settings);
+  if (complaint) {
+    report (self, complaint);
+    g_message ("%s", complaint->message); /* this one is still there after leaving */
+  }
+  if (source->tuning)
+    self->tuner =
+        gtop_tuner_new (source->tuning, model, &self->live.journal, &self->dashboard, draw_soon, self);
   /* Before curses starts, or it would take these two signals for itself. */
   self->resize_source = g_unix_signal_add (SIGWINCH, draw_soon, self);
   gtop_catch_suspend (on_suspend, self);
-  if (!gtop_terminal_open (theme, error)) {
+  if (!gtop_terminal_open (&chosen, error)) {
     gtop_screen_close (self);
     return NULL;
   }
+  gtop_terminal_set_mouse (self->first_settings.uses_mouse);
   gtop_capture_start ();
   self->key_source = g_unix_fd_add (gtop_terminal_fd (), G_IO_IN | G_IO_HUP | G_IO_ERR, on_keys, self);
   draw (self);
   return self;
 }
 
+char *gtop_screen_tuning_summary (GtopScreen *self) {
+  return self->tuner ? gtop_tuner_summary (self->tuner) : NULL;
+}
+
 void gtop_screen_close (GtopScreen *self) {
+  g_autoptr (GError) error = NULL;
   gtop_catch_suspend (NULL, NULL);
   gtop_terminal_close ();
   (void) fflush (stdout);
   gtop_capture_stop ();
+  if (!gtop_preferences_save (&self->first_settings, &self->dashboard.settings, &error))
+    g_message ("%s", error->message);
   g_clear_handle_id (&self->key_source, g_source_remove);
   g_clear_handle_id (&self->resize_source, g_source_remove);
   g_clear_handle_id (&self->draw_source, g_source_remove);
-  g_clear_pointer (&self->figures, gtop_figures_free);
+  set_frozen (self, FALSE);
+  g_clear_pointer (&self->tuner, gtop_tuner_free);
   g_clear_pointer (&self->verdicts, g_ptr_array_unref);
-  gtop_history_free (self->history);
+  g_clear_pointer (&self->live_verdicts, g_ptr_array_unref);
+  gtop_dashboard_clear (&self->dashboard);
+  gtop_history_free (self->live.history);
+  gtop_journal_clear (&self->live.journal);
   g_free (self->status);
   g_free (self);
 }
 
+/* The bus's warnings are printed too, and are in the journal already. */
+static void note_printed (const char *line, gpointer data) {
+  GtopScreen *self = data;
+  if (!self->tuner || !g_str_has_prefix (line, WARNING_PREFIX))
+    gtop_journal_add (&self->live.journal, self->live.model->time_ns, GTOP_TOPIC_PRINTED, line);
+}
+
+static gboolean was_said (const GPtrArray *verdicts, const GtopVerdict *verdict) {
+  if (verdicts)
+    GTOP_EACH (GtopVerdict, earlier, verdicts)
+      if (earlier->kind == verdict->kind && earlier->element_id == verdict->element_id &&
+          g_strcmp0 (earlier->sink, verdict->sink) == 0)
+        return TRUE;
+  return FALSE;
+}
+
+static void judge (GtopScreen *self) {
+  g_autoptr (GPtrArray) previous = self->live_verdicts;
+  self->live_verdicts = gtop_diagnose (self->live.model, FALSE, previous);
+  GTOP_EACH (GtopVerdict, verdict, self->live_verdicts)
+    if (!was_said (previous, verdict))
+      gtop_journal_add (&self->live.journal, self->live.model->time_ns, GTOP_TOPIC_VERDICT, verdict->text);
+}
+
 void gtop_screen_ticked (GtopScreen *self, gboolean is_due) {
-  g_clear_pointer (&self->figures, gtop_figures_free);
+  if (shown (self) == &self->live)
+    forget_figures (self);
+  gtop_capture_read (note_printed, self);
+  gtop_journal_add_drops (&self->live.journal, self->live.model);
+  if (self->tuner)
+    gtop_tuner_ticked (self->tuner);
   if (is_due)
-    gtop_history_add (self->history, self->model);
-  draw_soon (self);
+    gtop_history_add (self->live.history, self->live.model);
+  judge (self);
+  if (shown (self) == &self->live)
+    draw_soon (self);
 }
 
 void gtop_screen_set_status (GtopScreen *self, const char *text) {
@@ -129,6 +274,9 @@ void gtop_screen_set_status (GtopScreen *self, const char *text) {
 
 void gtop_screen_ended (GtopScreen *self) {
   self->has_ended = TRUE;
-  set_scope (self, TRUE);
+  self->whole_run = TRUE;
+  if (shown (self) == &self->live)
+    forget_figures (self);
+  gtop_capture_read (note_printed, self);
   gtop_screen_set_status (self, "");
 }

@@ -1,4 +1,4 @@
-/* The dashboard on the real terminal: keys, resizing, Ctrl-Z and redrawing. */
+/* The dashboard on the real terminal: keys, commands, resizing, Ctrl-Z and redrawing. */
 #pragma once
 
 #include "app/options.h"
@@ -10,6 +10,8 @@ typedef struct GtopScreen GtopScreen;
 /* @model and @source are borrowed. @on_quit is called when the user leaves or the terminal goes away. */
 GtopScreen *gtop_screen_open (GtopModel *model, GtopSource *source, const GtopOptions *options,
                               const GtopTheme *theme, GSourceFunc on_quit, gpointer data, GError **error);
+/* Returns: (transfer full) (nullable): what to print on leaving, where the pipeline has been tuned. */
+char *gtop_screen_tuning_summary (GtopScreen *self);
 void gtop_screen_close (GtopScreen *self);
 /* Call after each tick that the model takes; @is_due says that it is one to show. */
 void gtop_screen_ticked (GtopScreen *self, gboolean is_due);

@@ -3,6 +3,7 @@
 #include "record/control.h"
 #include "source/description.h"
 #include "source/player.h"
+#include "source/steward.h"
 #include "source/stream.h"
 
 #include <glib-unix.h>
@@ -12,8 +13,8 @@
 typedef struct {
   GtopSource source;
   GtopLaunchOptions options;
-  char *description;
-  GstElement *pipeline;
+  GtopSteward *steward;
+  GtopEntity *process; /* the reader's: as it was last passed on */
   GtopFeed *feed;
   int records_fd;
   GThread *player, *reader;
@@ -55,16 +56,25 @@ static void pipeline_ended (Launch *self) {
     part_ended (self);
 }
 
-/* Only this side knows the text, which advice is written into. */
+/* Only this side knows the text, which advice is written into, and which tuning changes. */
 static void on_tick (GtopTick *tick, gpointer data) {
   Launch *self = data;
-  for (guint i = 0; i < tick->entities->len; i++) {
-    GtopEntity *entity = tick->entities->pdata[i], draft = *entity;
-    if (entity->kind != GTOP_KIND_PROCESS)
-      continue;
-    draft.detail = g_utf8_validate (self->description, -1, NULL) ? self->description : NULL;
-    tick->entities->pdata[i] = gtop_entity_new (&draft);
-    gtop_entity_unref (entity);
+  g_autofree char *text = self->source.tuning->description (self->source.tuning);
+  char *detail = g_utf8_validate (text, -1, NULL) ? text : NULL;
+  g_autoptr (GtopEntity) process = NULL;
+  for (guint i = 0; i < tick->entities->len && !process; i++)
+    if (((GtopEntity *) tick->entities->pdata[i])->kind == GTOP_KIND_PROCESS) {
+      process = gtop_entity_ref (tick->entities->pdata[i]);
+      g_ptr_array_remove_index (tick->entities, i);
+    }
+  if (!process && self->process && g_strcmp0 (self->process->detail, detail) != 0)
+    process = gtop_entity_ref (self->process);
+  if (process) {
+    GtopEntity draft = *process;
+    draft.detail = detail;
+    g_clear_pointer (&self->process, gtop_entity_unref);
+    self->process = gtop_entity_new (&draft);
+    g_ptr_array_insert (tick->entities, 0, gtop_entity_ref (self->process));
   }
   gtop_feed_tick (self->feed, tick);
 }
@@ -77,17 +87,6 @@ static gpointer read_records (gpointer data) {
   return NULL;
 }
 
-static gpointer play (gpointer data) {
-  Launch *self = data;
-  GError *error = NULL;
-  gtop_play (self->pipeline, self->feed, &error);
-  g_atomic_pointer_set (&self->error, error);
-  control->finish (); /* first, so that the figures end with the stream and not with the tearing down */
-  gst_element_set_state (self->pipeline, GST_STATE_NULL);
-  pipeline_ended (self);
-  return NULL;
-}
-
 static GstBusSyncReply on_sync_message (GstBus *bus, GstMessage *message, gpointer data) {
   const Launch *self = data;
   GstStreamStatusType type = GST_STREAM_STATUS_TYPE_CREATE;
@@ -96,6 +95,29 @@ static GstBusSyncReply on_sync_message (GstBus *bus, GstMessage *message, gpoint
   if (type == GST_STREAM_STATUS_TYPE_ENTER && self->options.on_streaming_thread)
     self->options.on_streaming_thread ();
   return GST_BUS_PASS;
+}
+
+static void play_one (Launch *self, GError **error) {
+  g_autoptr (GstElement) pipeline = gtop_steward_pipeline (self->steward);
+  g_autoptr (GstBus) bus = gst_element_get_bus (pipeline);
+  gst_bus_set_sync_handler (bus, on_sync_message, self, NULL);
+  if (self->options.verbose)
+    gst_element_add_property_deep_notify_watch (pipeline, NULL, TRUE);
+  gtop_play (pipeline, self->feed, gtop_steward_relay, self->steward, error);
+}
+
+static gpointer play (gpointer data) {
+  Launch *self = data;
+  GError *error = NULL;
+  do
+    play_one (self, &error);
+  while (gtop_steward_renew (self->steward, &error));
+  g_atomic_pointer_set (&self->error, error);
+  control->finish (); /* first, so that the figures end with the stream and not with the tearing down */
+  g_autoptr (GstElement) pipeline = gtop_steward_pipeline (self->steward);
+  gst_element_set_state (pipeline, GST_STATE_NULL);
+  pipeline_ended (self);
+  return NULL;
 }
 
 static gboolean start (GtopSource *source, GtopFeed *feed, GError **error) {
@@ -110,10 +132,6 @@ static gboolean start (GtopSource *source, GtopFeed *feed, GError **error) {
                  "-Dtracer_hooks=true");
     return FALSE;
   }
-  g_autoptr (GstBus) bus = gst_element_get_bus (self->pipeline);
-  gst_bus_set_sync_handler (bus, on_sync_message, self, NULL);
-  if (self->options.verbose)
-    gst_element_add_property_deep_notify_watch (self->pipeline, NULL, TRUE);
   self->feed = feed;
   self->records_fd = fds[0];
   self->unfinished = 2;
@@ -125,7 +143,7 @@ static gboolean start (GtopSource *source, GtopFeed *feed, GError **error) {
 static void stop (GtopSource *source, GtopStop how) {
   Launch *self = (Launch *) source;
   if (how != GTOP_STOP_ABANDON) {
-    gtop_play_stop (self->pipeline, how == GTOP_STOP_DRAIN);
+    gtop_steward_stop (self->steward, how == GTOP_STOP_DRAIN);
     return;
   }
   control->finish ();
@@ -136,9 +154,9 @@ static void launch_free (GtopSource *source) {
   Launch *self = (Launch *) source;
   g_clear_pointer (&self->player, g_thread_join);
   g_clear_pointer (&self->reader, g_thread_join);
-  gst_object_unref (self->pipeline);
+  gtop_steward_free (self->steward);
   g_clear_error (&self->error);
-  g_free (self->description);
+  g_clear_pointer (&self->process, gtop_entity_unref);
   g_free (self);
 }
 
@@ -148,13 +166,14 @@ GtopSource *gtop_launch_new (const GtopLaunchOptions *options, GError **error) {
       gst_init_check (NULL, NULL, error) ? gtop_description_parse (description, error) : NULL;
   if (!pipeline)
     return NULL;
+  GtopSteward *steward = gtop_steward_new (pipeline, g_steal_pointer (&description));
   Launch *self = g_new (Launch, 1);
   *self = (Launch){ .source = { .start = start,
                                 .stop = stop,
                                 .free = launch_free,
-                                .writes_stdout = gtop_pipeline_writes_stdout (pipeline) },
+                                .writes_stdout = gtop_pipeline_writes_stdout (pipeline),
+                                .tuning = gtop_steward_tuning (steward) },
                     .options = *options,
-                    .description = g_steal_pointer (&description),
-                    .pipeline = pipeline };
+                    .steward = steward };
   return &self->source;
 }

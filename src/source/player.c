@@ -1,37 +1,43 @@
 #include "source/player.h"
 
-#include <string.h>
+#include "source/messages.h"
 
 #define STOP_MESSAGE "gst-top-stop"
+#define HOLD_MESSAGE "gst-top-hold"
 
 typedef struct {
   GstElement *pipeline;
   GtopFeed *feed;
-  gboolean is_live, prerolled, buffering, in_progress, playing, done;
+  gboolean is_live, prerolled, buffering, in_progress, held, playing, done;
   char *missing_plugin;
   GError *error;
 } Player;
 
-void gtop_play_stop (GstElement *pipeline, gboolean drain) {
+static void request (GstElement *pipeline, const char *name, gboolean flag) {
   g_autoptr (GstBus) bus = gst_element_get_bus (pipeline);
-  gst_bus_post (bus, gst_message_new_application (
-                         NULL, gst_structure_new (STOP_MESSAGE, "drain", G_TYPE_BOOLEAN, drain, NULL)));
+  gst_bus_post (
+      bus, gst_message_new_application (NULL, gst_structure_new (name, "flag", G_TYPE_BOOLEAN, flag, NULL)));
 }
 
-/* Debug text starts with a line that names a place in GStreamer's source. */
-static char *describe (GstMessage *message, const GError *error, const char *debug) {
-  const char *line_end = debug ? strchr (debug, '\n') : NULL, *detail = line_end ? line_end + 1 : debug;
-  gboolean adds = detail && *detail && !strstr (error->message, detail);
-  char *text = g_strdup_printf ("%s: %s%s%s%s", GST_MESSAGE_SRC_NAME (message), error->message,
-                                adds ? " (" : "", adds ? detail : "", adds ? ")" : "");
-  return g_strdelimit (text, "\n", ' ');
+static gboolean flag_of (GstMessage *request) {
+  return g_value_get_boolean (gst_structure_get_value (gst_message_get_structure (request), "flag"));
+}
+
+void gtop_play_stop (GstElement *pipeline, gboolean drain) {
+  request (pipeline, STOP_MESSAGE, drain);
+}
+
+void gtop_play_hold (GstElement *pipeline, gboolean held) {
+  request (pipeline, HOLD_MESSAGE, held);
+}
+
+static char *describe (GstMessage *message) {
+  char *text = gtop_message_describe (message);
+  return text ? text : g_strdup ("an unnamed part of the pipeline reported a problem");
 }
 
 static void on_error (Player *self, GstMessage *message) {
-  g_autoptr (GError) error = NULL;
-  g_autofree char *debug = NULL;
-  gst_message_parse_error (message, &error, &debug);
-  g_autofree char *text = describe (message, error, debug);
+  g_autofree char *text = describe (message);
   self->error = self->missing_plugin ? g_error_new (GTOP_ERROR, GTOP_ERROR_INPUT,
                                                     "%s; a plugin is missing: %s", text, self->missing_plugin)
                                      : g_error_new_literal (GTOP_ERROR, GTOP_ERROR_INPUT, text);
@@ -39,10 +45,7 @@ static void on_error (Player *self, GstMessage *message) {
 }
 
 static void on_warning (GstMessage *message) {
-  g_autoptr (GError) error = NULL;
-  g_autofree char *debug = NULL;
-  gst_message_parse_warning (message, &error, &debug);
-  g_autofree char *text = describe (message, error, debug);
+  g_autofree char *text = describe (message);
   g_warning ("%s", text);
 }
 
@@ -78,10 +81,16 @@ static void set_state (Player *self, GstState state) {
 }
 
 static void play_when_ready (Player *self) {
-  if (self->playing || !self->prerolled || self->buffering || self->in_progress)
+  if (self->playing || !self->prerolled || self->buffering || self->in_progress || self->held)
     return;
   self->playing = TRUE;
   set_state (self, GST_STATE_PLAYING);
+}
+
+static void pause_playing (Player *self) {
+  if (self->playing)
+    set_state (self, GST_STATE_PAUSED);
+  self->playing = FALSE;
 }
 
 static void on_buffering (Player *self, GstMessage *message) {
@@ -90,15 +99,18 @@ static void on_buffering (Player *self, GstMessage *message) {
   if (self->is_live)
     return;
   self->buffering = percent < 100;
-  if (self->buffering && self->playing) {
-    self->playing = FALSE;
-    set_state (self, GST_STATE_PAUSED);
-  }
+  if (self->buffering)
+    pause_playing (self);
 }
 
-static void on_stop (Player *self, const GstStructure *request) {
-  gboolean drain = FALSE;
-  gst_structure_get_boolean (request, "drain", &drain);
+static void on_hold (Player *self, gboolean held) {
+  self->held = held;
+  if (held)
+    pause_playing (self);
+}
+
+static void on_stop (Player *self, gboolean drain) {
+  self->held = FALSE; /* a paused pipeline would never drain */
   self->done = !drain;
   if (!drain)
     return;
@@ -106,7 +118,7 @@ static void on_stop (Player *self, const GstStructure *request) {
   gst_element_send_event (self->pipeline, gst_event_new_eos ());
 }
 
-static void on_message (Player *self, GstMessage *message) {
+static void handle (Player *self, GstMessage *message) {
   GstState state;
   GstProgressType progress;
   switch (GST_MESSAGE_TYPE (message)) {
@@ -116,11 +128,7 @@ static void on_message (Player *self, GstMessage *message) {
   case GST_MESSAGE_PROPERTY_NOTIFY: on_property (message); break;
   case GST_MESSAGE_BUFFERING: on_buffering (self, message); break;
   case GST_MESSAGE_LATENCY: gst_bin_recalculate_latency (GST_BIN (self->pipeline)); break;
-  case GST_MESSAGE_CLOCK_LOST: /* playing again chooses another */
-    if (self->playing)
-      set_state (self, GST_STATE_PAUSED);
-    self->playing = FALSE;
-    break;
+  case GST_MESSAGE_CLOCK_LOST: pause_playing (self); break; /* playing again chooses another */
   case GST_MESSAGE_STATE_CHANGED:
     gst_message_parse_state_changed (message, NULL, &state, NULL);
     self->prerolled |= GST_MESSAGE_SRC (message) == GST_OBJECT (self->pipeline) && state == GST_STATE_PAUSED;
@@ -135,7 +143,9 @@ static void on_message (Player *self, GstMessage *message) {
     break;
   case GST_MESSAGE_APPLICATION:
     if (gst_message_has_name (message, STOP_MESSAGE))
-      on_stop (self, gst_message_get_structure (message));
+      on_stop (self, flag_of (message));
+    if (gst_message_has_name (message, HOLD_MESSAGE))
+      on_hold (self, flag_of (message));
     break;
   case GST_MESSAGE_ELEMENT:
     if (gst_message_has_name (message, "missing-plugin") && !self->missing_plugin) {
@@ -149,14 +159,17 @@ static void on_message (Player *self, GstMessage *message) {
   }
 }
 
-gboolean gtop_play (GstElement *pipeline, GtopFeed *feed, GError **error) {
+gboolean gtop_play (GstElement *pipeline, GtopFeed *feed, void (*on_message) (GstMessage *, gpointer),
+                    gpointer data, GError **error) {
   Player self = { .pipeline = pipeline, .feed = feed };
   g_autoptr (GstBus) bus = gst_element_get_bus (pipeline);
   set_state (&self, GST_STATE_PAUSED);
   while (!self.done) {
     g_autoptr (GstMessage) message = gst_bus_timed_pop (bus, GST_CLOCK_TIME_NONE);
-    if (message)
-      on_message (&self, message);
+    if (message) {
+      on_message (message, data);
+      handle (&self, message);
+    }
     if (!self.done)
       play_when_ready (&self);
   }

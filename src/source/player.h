@@ -6,7 +6,10 @@
 #include <gst/gst.h>
 
 /* Returns when @pipeline has ended, failed or been asked to stop, and leaves it in the state that it is in.
- */
-gboolean gtop_play (GstElement *pipeline, GtopFeed *feed, GError **error);
+ * @on_message sees each message of its bus. */
+gboolean gtop_play (GstElement *pipeline, GtopFeed *feed, void (*on_message) (GstMessage *, gpointer),
+                    gpointer data, GError **error);
+/* From any thread: pauses it, or lets it play again. */
+void gtop_play_hold (GstElement *pipeline, gboolean held);
 /* From any thread. With @drain, end-of-stream is sent and waited for. */
 void gtop_play_stop (GstElement *pipeline, gboolean drain);

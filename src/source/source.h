@@ -2,6 +2,7 @@
 #pragma once
 
 #include "source/feed.h"
+#include "source/tuning.h"
 
 typedef enum {
   GTOP_STOP_DRAIN, /* let a pipeline finish its files first, however long that takes */
@@ -18,4 +19,5 @@ struct GtopSource {
   void (*free) (GtopSource *self);
   int exit_status;        /* set before the end, where a program that was run has one to pass on */
   gboolean writes_stdout; /* the watched pipeline's data goes there, so nothing else may */
+  GtopTuning *tuning;     /* NULL for all but a pipeline that gst-top launched: others are only watched */
 };

@@ -9,9 +9,28 @@ typedef struct {
   GtopStyle style;
 } GtopCanvasCell;
 
+/* In the canvas's own columns and rows; @right and @bottom are just outside it. */
+typedef struct {
+  int left, top, right, bottom;
+} GtopArea;
+
+typedef enum {
+  GTOP_TARGET_KEY,  /* a click presses it */
+  GTOP_TARGET_ROW,  /* an index in whichever list has the keys */
+  GTOP_TARGET_SORT, /* an index in the metric table */
+} GtopTargetKind;
+
+/* A place that answers to the mouse. */
+typedef struct {
+  GtopArea area;
+  GtopTargetKind kind;
+  int value;
+} GtopTarget;
+
 typedef struct {
   int columns, rows;
   gboolean ascii;
+  GArray *targets; /* nullable, and borrowed: of GtopTarget, in the order of drawing */
   GtopCanvasCell cells[];
 } GtopCanvas;
 
@@ -19,6 +38,7 @@ typedef struct {
 typedef struct {
   GtopCanvas *canvas;
   int left, top, columns, rows;
+  GtopArea visible; /* less than all of it, where it is scrolled */
 } GtopPane;
 
 /* Free it with g_free. */
@@ -28,6 +48,15 @@ char *gtop_canvas_to_text (const GtopCanvas *self);
 GtopPane gtop_canvas_pane (GtopCanvas *self);
 /* The part of the rectangle that lies inside @parent. */
 GtopPane gtop_pane_part (GtopPane parent, int left, int top, int columns, int rows);
+/* A pane of @columns by @rows that is seen through @window, scrolled by @left and @top. */
+GtopPane gtop_pane_scrolled (GtopPane window, int left, int top, int columns, int rows);
+/* Whether any of it can be seen. */
+gboolean gtop_pane_is_visible (GtopPane self);
+void gtop_pane_set_target (GtopPane self, GtopTargetKind kind, int value);
+
+static inline GtopPane gtop_pane_row (GtopPane parent, int row) {
+  return gtop_pane_part (parent, 0, row, parent.columns, 1);
+}
 
 void gtop_pane_fill (GtopPane self, GtopStyle style);
 void gtop_pane_restyle (GtopPane self, GtopStyle style);
@@ -39,5 +68,17 @@ int gtop_pane_printf (GtopPane self, int column, int row, GtopStyle style, const
 void gtop_pane_text_right (GtopPane self, int row, GtopStyle style, const char *text);
 /* Breaks @text into lines at spaces. Returns how many it needs, even where the pane has fewer. */
 int gtop_pane_paragraph (GtopPane self, GtopStyle style, const char *text);
+/* A name that does not fit loses its middle: the end of a path or a number tells it from the others. */
+int gtop_pane_name (GtopPane self, GtopStyle style, const char *name);
+
+typedef enum {
+  GTOP_NORTH = 1,
+  GTOP_EAST = 2,
+  GTOP_SOUTH = 4,
+  GTOP_WEST = 8,
+} GtopDirections;
+
+/* Draws a piece of line that leaves its cell in two or more @directions, joined to any that is there. */
+void gtop_pane_join (GtopPane self, int column, int row, GtopStyle style, guint directions);
 /* Draws a frame, and returns the emptied pane inside it. */
 GtopPane gtop_pane_frame (GtopPane self, const char *title);

@@ -1,87 +1,125 @@
 #include "ui/dashboard.h"
 
+#include "ui/bars.h"
 #include "ui/header.h"
-#include "ui/keys.h"
 
-#define FAR 1000000 /* rows: past either end of any list */
+#define ROWS_FOR_KEY_BAR 6
+#define ROWS_FOR_TABS 14
+#define MAX_NOTICE_ROWS 4
 
-static void draw_key_bar (const GtopDashboard *self, GtopPane pane, const GtopScene *scene) {
-  int column = 0, total = (int) scene->figures->rows->len, first = self->table.first_row;
-  gtop_pane_fill (pane, GTOP_STYLE_KEY_LABEL);
-  for (const GtopBinding *binding = gtop_bindings; binding->action; binding++) {
-    g_autofree char *name = gtop_key_name (binding->keys[0]);
-    if (!binding->label ||
-        column + gtop_text_width (name) + gtop_text_width (binding->label) + 3 > pane.columns)
-      continue;
-    column = gtop_pane_printf (pane, column, 0, GTOP_STYLE_KEY, " %s ", name);
-    column = gtop_pane_printf (pane, column, 0, GTOP_STYLE_KEY_LABEL, "%s ", binding->label);
+void gtop_dashboard_init (GtopDashboard *self, const GtopSettings *settings) {
+  *self = (GtopDashboard){ .settings = *settings,
+                           .folded = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+                           .filter = g_strdup (""),
+                           .search = g_strdup (""),
+                           .targets = g_array_new (FALSE, FALSE, sizeof (GtopTarget)) };
+}
+
+void gtop_dashboard_clear (GtopDashboard *self) {
+  gtop_popup_open (&self->popup, GTOP_POPUP_NONE, 0);
+  g_hash_table_unref (self->folded);
+  g_array_unref (self->targets);
+  g_free (self->element_path);
+  g_free (self->filter);
+  g_free (self->search);
+  g_free (self->notice);
+}
+
+void gtop_dashboard_select (GtopDashboard *self, const GtopElement *element) {
+  g_free (self->element_path);
+  self->element_path = element ? g_strdup (element->path) : NULL;
+  self->element_id = element ? element->entity->id : 0;
+}
+
+static const GtopElement *find_selected (GtopDashboard *self, const GtopFigures *figures) {
+  const GtopElement *found = gtop_figures_element (figures, self->element_id);
+  if (found || !self->element_path)
+    return found;
+  GTOP_EACH (GtopElement, element, figures->elements)
+    if (g_str_equal (element->path, self->element_path)) {
+      self->element_id = element->entity->id;
+      return element;
+    }
+  return NULL;
+}
+
+const GtopElement *gtop_dashboard_subject (GtopDashboard *self, const GtopFigures *figures) {
+  return self->detail.is_open ? find_selected (self, figures) : NULL;
+}
+
+GtopListing gtop_dashboard_list (GtopDashboard *self, const GtopScene *scene) {
+  const GtopView *view = gtop_view_at (self->view);
+  GtopListing listing = { scene, &self->settings, self->filter, self->folded,
+                          .cursor = &self->cursors[self->view] };
+  find_selected (self, scene->figures);
+  if (view->keys_are_elements)
+    listing.cursor->selected = self->element_id;
+  gtop_listing_fill (&listing, view);
+  return listing;
+}
+
+void gtop_dashboard_tell (GtopDashboard *self, const char *text, gboolean is_refusal) {
+  gboolean is_editing = self->popup.kind == GTOP_POPUP_PROPERTY;
+  char **place = is_editing && is_refusal ? &self->popup.text : &self->notice;
+  g_free (*place);
+  *place = text ? g_utf8_make_valid (text, -1) : NULL;
+  self->is_bad_news = is_refusal;
+  if (is_editing && !is_refusal)
+    gtop_popup_open (&self->popup, GTOP_POPUP_NONE, 0);
+}
+
+void gtop_dashboard_ask (GtopDashboard *self, const char *question, const char *warning,
+                         const char *description) {
+  const char *parts[] = { question, warning, description };
+  GString *text = g_string_new (NULL);
+  for (guint i = 0; i < G_N_ELEMENTS (parts); i++) {
+    g_autofree char *line = g_strdelimit (g_utf8_make_valid (parts[i], -1), "\r\n\t", ' ');
+    g_string_append_printf (text, "%s\n", line);
   }
-  g_autofree char *place =
-      g_strdup_printf ("%d-%d of %d", first + 1, MIN (first + self->table.page_rows, total), total);
-  if (total > self->table.page_rows && !self->popup.kind && column + gtop_text_width (place) <= pane.columns)
-    gtop_pane_text_right (pane, 0, GTOP_STYLE_KEY_LABEL, place);
+  gtop_popup_open (&self->popup, GTOP_POPUP_RESTART, 0);
+  self->popup.text = g_string_free (text, FALSE);
+}
+
+/* Returns what is left of @pane above it. */
+static GtopPane draw_notice (const GtopDashboard *self, GtopPane pane) {
+  if (!self->notice)
+    return pane;
+  int needed =
+      gtop_pane_paragraph (gtop_pane_part (pane, 1, 0, pane.columns - 2, 0), GTOP_STYLE_TEXT, self->notice);
+  int top = pane.rows - MIN (MIN (needed, MAX_NOTICE_ROWS), pane.rows);
+  gtop_pane_paragraph (gtop_pane_part (pane, 1, top, pane.columns - 2, pane.rows),
+                       self->is_bad_news ? GTOP_STYLE_BAD : GTOP_STYLE_TITLE, self->notice);
+  return gtop_pane_part (pane, 0, 0, pane.columns, top);
+}
+
+static void draw_view (GtopDashboard *self, GtopPane pane, const GtopScene *scene, gboolean has_tabs) {
+  g_auto (GtopListing) listing = gtop_dashboard_list (self, scene);
+  gtop_view_at (self->view)->draw (&listing, gtop_pane_part (pane, 0, has_tabs, pane.columns, pane.rows));
+  gtop_draw_tabs (gtop_pane_part (pane, 0, 0, pane.columns, has_tabs), self, &listing);
 }
 
 void gtop_dashboard_draw (GtopDashboard *self, GtopCanvas *canvas, const GtopScene *scene) {
   GtopPane screen = gtop_canvas_pane (canvas);
-  int columns = screen.columns, body_rows = screen.rows - (screen.rows >= 6);
-  /* The table keeps at least half of the rows. */
-  int header_rows = gtop_draw_header (gtop_pane_part (screen, 0, 0, columns, body_rows / 2), scene);
-  gtop_table_draw (&self->table, gtop_pane_part (screen, 0, header_rows, columns, body_rows - header_rows),
-                   scene);
+  const GtopElement *subject = gtop_dashboard_subject (self, scene->figures);
+  gboolean is_typing = self->popup.kind > GTOP_POPUP_PROPERTY;
+  int columns = screen.columns, body_rows = screen.rows - (screen.rows >= ROWS_FOR_KEY_BAR || is_typing);
+  canvas->targets = g_array_set_size (self->targets, 0);
+  /* The view keeps at least half of the rows. */
+  int header_rows = gtop_draw_header (gtop_pane_part (screen, 0, 0, columns, body_rows / 2), scene,
+                                      self->detail.is_open || gtop_view_at (self->view)->needs_room);
+  GtopPane body =
+      draw_notice (self, gtop_pane_part (screen, 0, header_rows, columns, body_rows - header_rows));
+  if (subject)
+    gtop_detail_draw (&self->detail, body, scene, subject);
+  else if (self->detail.is_open)
+    gtop_pane_printf (body, 1, 1, GTOP_STYLE_FAINT, "%s is not in the pipeline now; Esc goes back.",
+                      self->element_path);
+  else
+    draw_view (self, body, scene, screen.rows >= ROWS_FOR_TABS);
   if (self->popup.kind)
-    gtop_popup_draw (&self->popup, gtop_pane_part (screen, 0, 1, columns, body_rows - 1), scene);
-  draw_key_bar (self, gtop_pane_part (screen, 0, body_rows, columns, 1), scene);
-}
-
-static int rows_moved (GtopAction action, int page_rows) {
-  switch (action) {
-  case GTOP_ACTION_UP: return -1;
-  case GTOP_ACTION_DOWN: return 1;
-  case GTOP_ACTION_PAGE_UP: return -page_rows;
-  case GTOP_ACTION_PAGE_DOWN: return page_rows;
-  case GTOP_ACTION_FIRST: return -FAR;
-  case GTOP_ACTION_LAST: return FAR;
-  default: return 0;
-  }
-}
-
-static void toggle_popup (GtopDashboard *self, GtopPopupKind kind, int position) {
-  self->popup =
-      (GtopPopup){ .kind = self->popup.kind == kind ? GTOP_POPUP_NONE : kind, .position = position };
-}
-
-static void move (GtopDashboard *self, const GtopScene *scene, GtopAction action) {
-  if (self->popup.kind)
-    self->popup.position = CLAMP (self->popup.position + rows_moved (action, self->popup.page_rows), 0, FAR);
-  else if (rows_moved (action, 1))
-    gtop_table_move (&self->table, scene, rows_moved (action, self->table.page_rows));
-}
-
-GtopCommand gtop_dashboard_press (GtopDashboard *self, const GtopScene *scene, int key) {
-  GtopAction action = gtop_action_of (key);
-  switch (action) {
-  case GTOP_ACTION_QUIT: return GTOP_COMMAND_QUIT;
-  case GTOP_ACTION_SCOPE: return GTOP_COMMAND_TOGGLE_SCOPE;
-  case GTOP_ACTION_HELP: toggle_popup (self, GTOP_POPUP_HELP, 0); break;
-  case GTOP_ACTION_ADVICE: toggle_popup (self, GTOP_POPUP_ADVICE, 0); break;
-  case GTOP_ACTION_SORT_MENU:
-    toggle_popup (self, GTOP_POPUP_SORT, (int) (self->table.sort - gtop_metrics));
-    break;
-  case GTOP_ACTION_SORT_LEFT: gtop_table_sort_by_neighbour (&self->table, -1); break;
-  case GTOP_ACTION_SORT_RIGHT: gtop_table_sort_by_neighbour (&self->table, 1); break;
-  case GTOP_ACTION_INVERT: self->table.inverted = !self->table.inverted; break;
-  case GTOP_ACTION_CHOOSE:
-    if (self->popup.kind == GTOP_POPUP_SORT)
-      self->table.sort = gtop_popup_metric (&self->popup);
-    self->popup.kind = GTOP_POPUP_NONE;
-    break;
-  case GTOP_ACTION_BACK:
-    if (!self->popup.kind)
-      self->table.selected_id = self->table.first_row = 0;
-    self->popup.kind = GTOP_POPUP_NONE;
-    break;
-  default: move (self, scene, action);
-  }
-  return GTOP_COMMAND_NONE;
+    g_array_set_size (self->targets, 0);
+  gtop_popup_draw (&self->popup, gtop_pane_part (screen, 0, 1, columns, body_rows - 1), scene,
+                   &self->settings, subject);
+  gtop_draw_key_bar (gtop_pane_row (screen, body_rows), self, scene);
+  canvas->targets = NULL;
 }

@@ -5,6 +5,7 @@
 #define MAX_SINK_ROWS 3
 #define MAX_SINK_NAME 24
 #define SPARKLINE_COLUMNS 12
+#define CHANGE_SHOWN_NS (60 * GTOP_SECOND) /* once it has been measured */
 #define LEAST_VERDICT_ROWS 3 /* so that the table does not jump each time a sentence grows by a line */
 
 static void draw_title (GtopPane pane, const GtopScene *scene) {
@@ -22,6 +23,8 @@ static void draw_title (GtopPane pane, const GtopScene *scene) {
                       : *summary.state || figures->rows->len ? summary.state
                                                              : "STARTING";
   column = gtop_pane_printf (pane, column, 0, GTOP_STYLE_STRONG, "  %s", state);
+  if (scene->is_frozen)
+    column = gtop_pane_text (pane, column + 2, 0, GTOP_STYLE_SELECTED, " FROZEN ");
   column = gtop_pane_printf (pane, column, 0, GTOP_STYLE_TEXT, "  %s  %s",
                              gtop_format_clock (figures->model->time_ns).text, scope);
   if (figures->model->lost)
@@ -105,27 +108,48 @@ static int draw_item (GtopPane pane, int row, int max_rows, GtopStyle style, gun
   return row + MIN (needed, place.rows);
 }
 
-static int draw_verdicts (GtopPane pane, const GtopScene *scene) {
-  int row = 0;
-  if (*scene->status)
-    row = draw_item (pane, row, pane.rows, GTOP_STYLE_STRONG, ' ', scene->status);
+char *gtop_change_sentence (const GtopChange *change) {
+  g_autofree char *outcome = gtop_change_compare (change);
+  return g_strdup_printf ("Change %u, %s: %s.", change->number, change->text, outcome);
+}
+
+/* Returns the row after it. */
+static int draw_latest_change (GtopPane pane, int row, const GtopScene *scene) {
+  const GPtrArray *changes = scene->changes;
+  const GtopChange *change = changes && changes->len ? changes->pdata[changes->len - 1] : NULL;
+  if (!change ||
+      scene->figures->model->time_ns > change->time_ns + scene->figures->model->window_ns + CHANGE_SHOWN_NS)
+    return row;
+  g_autofree char *text = gtop_change_sentence (change);
+  return draw_item (pane, row, 2, change->state == GTOP_CHANGE_FAILED ? GTOP_STYLE_BAD : GTOP_STYLE_HISTORY,
+                    '*', text);
+}
+
+static int draw_verdicts (GtopPane pane, int row, const GtopScene *scene) {
   GTOP_EACH (GtopVerdict, verdict, scene->verdicts) {
     gboolean is_worst = verdict == scene->verdicts->pdata[0];
     if (!*scene->status || verdict->kind != GTOP_VERDICT_UNKNOWN)
       row = draw_item (pane, row, is_worst ? pane.rows : 2, gtop_verdict_style (verdict),
                        verdict->element ? U'▶' : U'·', verdict->text);
-    if (is_worst && verdict->advice->len > 0)
-      row = draw_item (pane, row, 2, GTOP_STYLE_TEXT, U'→',
-                       ((const GtopAdvice *) verdict->advice->pdata[0])->text);
+    if (is_worst)
+      row = draw_latest_change (pane, row, scene);
+    const GtopAdvice *advice = is_worst && verdict->advice->len > 0 ? verdict->advice->pdata[0] : NULL;
+    g_autofree char *text =
+        advice ? g_strconcat (gtop_can_apply (scene, advice) ? "[a] " : "", advice->text, NULL) : NULL;
+    if (text)
+      row = draw_item (pane, row, 2, GTOP_STYLE_TEXT, U'→', text);
   }
   return MAX (row, MIN (LEAST_VERDICT_ROWS, pane.rows));
 }
 
-int gtop_draw_header (GtopPane pane, const GtopScene *scene) {
+int gtop_draw_header (GtopPane pane, const GtopScene *scene, gboolean is_brief) {
   GtopPane inner = gtop_pane_part (pane, 1, 0, pane.columns - 2, pane.rows);
   draw_title (inner, scene);
   int row = MIN (1, pane.rows);
-  row += draw_sinks (gtop_pane_part (inner, 0, row, inner.columns, MIN ((pane.rows - 2) / 3, MAX_SINK_ROWS)),
-                     scene);
-  return row + draw_verdicts (gtop_pane_part (inner, 0, row, inner.columns, inner.rows), scene);
+  if (!is_brief)
+    row += draw_sinks (
+        gtop_pane_part (inner, 0, row, inner.columns, MIN ((pane.rows - 2) / 3, MAX_SINK_ROWS)), scene);
+  GtopPane rest = gtop_pane_part (inner, 0, row, inner.columns, inner.rows);
+  int used = *scene->status ? draw_item (rest, 0, rest.rows, GTOP_STYLE_STRONG, ' ', scene->status) : 0;
+  return row + (is_brief ? draw_latest_change (rest, used, scene) : draw_verdicts (rest, used, scene));
 }

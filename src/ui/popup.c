@@ -1,124 +1,150 @@
 #include "ui/popup.h"
 
-#include "ui/header.h"
-#include "ui/keys.h"
+#include "ui/detail.h"
 
-#define TERM_WIDTH 11
-#define MAX_PAGE_ROWS 2000
+#define TITLE_WIDTH 11
+#define MAX_FORM_WIDTH 76
 
-/* A page is drawn whole on a canvas of its own, and a part of that is shown. */
 typedef struct {
-  GtopPane pane;
-  int row;
-} Page;
+  GtopPopup *popup;
+  const GtopScene *scene;
+  const GtopSettings *settings;
+  const GtopElement *element;
+} Form;
 
-static void add_text (Page *page, int indent, GtopStyle style, const char *text) {
-  int rows = gtop_pane_paragraph (
-      gtop_pane_part (page->pane, indent, page->row, page->pane.columns, page->pane.rows), style, text);
-  page->row += MAX (rows, 1);
-}
-
-static void add_definition (Page *page, const char *term, const char *text) {
-  gtop_pane_text (page->pane, 0, page->row, GTOP_STYLE_STRONG, term);
-  add_text (page, TERM_WIDTH, GTOP_STYLE_TEXT, text);
-}
-
-static void add_heading (Page *page, const char *text) {
-  page->row += page->row > 0;
-  add_text (page, 0, GTOP_STYLE_TITLE, text);
-}
-
-static void write_help (Page *page) {
-  add_heading (page, "Keys");
-  for (const GtopBinding *binding = gtop_bindings; binding->action; binding++) {
-    g_autoptr (GString) keys = g_string_new (NULL);
-    for (guint i = 0; i < G_N_ELEMENTS (binding->keys) && binding->keys[i]; i++) {
-      g_autofree char *name = gtop_key_name (binding->keys[i]);
-      g_string_append_printf (keys, "%s ", name);
-    }
-    add_definition (page, keys->str, binding->help);
-  }
-  add_heading (page, "Marks");
-  add_definition (page, "▶", "The element that the verdict names");
-  add_definition (page, "█ ▒ ░", "In a bar: on a CPU, waiting off it, without a free core");
-  add_definition (page, "-", "Not measured");
-  add_heading (page, "Columns");
-  for (const GtopMetric *metric = gtop_metrics; metric->key; metric++)
-    add_definition (page, metric->title, metric->help);
-  add_definition (page, "HISTORY",
-                  "The sorted column at each tick where that is BUSY, CPU, MEAN, RATE/S, LATENCY or QUEUE; "
-                  "otherwise BUSY");
-}
-
-static void write_advice (Page *page, const GtopScene *scene) {
-  GTOP_EACH (GtopVerdict, verdict, scene->verdicts) {
-    page->row += page->row > 0;
-    add_text (page, 0, gtop_verdict_style (verdict), verdict->text);
-    for (guint i = GTOP_NOTES_IN_TEXT; i < verdict->notes->len; i++)
-      add_text (page, 0, GTOP_STYLE_TEXT, verdict->notes->pdata[i]);
-    GTOP_EACH (GtopAdvice, advice, verdict->advice) {
-      gtop_pane_put (page->pane, 0, ++page->row, GTOP_STYLE_STRONG, U'→');
-      add_text (page, 2, GTOP_STYLE_TEXT, advice->text);
-      if (advice->pipeline) {
-        g_autofree char *one_line = g_strdelimit (g_strdup (advice->pipeline), "\r\n\t", ' ');
-        add_text (page, 4, GTOP_STYLE_HISTORY, one_line);
-      }
-    }
-  }
-}
-
-static void draw_page (GtopPopup *self, GtopPane frame, GtopPane pane, const GtopScene *scene) {
-  g_autofree GtopCanvas *canvas = gtop_canvas_new (pane.columns, MAX_PAGE_ROWS, pane.canvas->ascii);
-  Page page = { gtop_canvas_pane (canvas), 0 };
-  if (self->kind == GTOP_POPUP_HELP)
-    write_help (&page);
-  else
-    write_advice (&page, scene);
-  int n_rows = MIN (page.row, MAX_PAGE_ROWS);
-  self->position = CLAMP (self->position, 0, MAX (n_rows - pane.rows, 0));
-  for (int row = 0; row < pane.rows && self->position + row < n_rows; row++)
-    for (int column = 0; column < pane.columns; column++) {
-      const GtopCanvasCell *cell = &canvas->cells[(self->position + row) * pane.columns + column];
-      if (cell->character)
-        gtop_pane_put (pane, column, row, cell->style, cell->character);
-    }
-  if (self->position + pane.rows < n_rows)
-    gtop_pane_text (frame, 2, frame.rows - 1, GTOP_STYLE_STRONG, " ↓ more ");
-}
-
-static int count_metrics (void) {
-  int count = 0;
-  while (gtop_metrics[count].key)
-    count++;
-  return count;
+void gtop_popup_open (GtopPopup *self, GtopPopupKind kind, int position) {
+  g_free (self->text);
+  g_free (self->property);
+  *self = (GtopPopup){ .kind = kind, .position = position };
 }
 
 const GtopMetric *gtop_popup_metric (const GtopPopup *self) {
-  return &gtop_metrics[CLAMP (self->position, 0, count_metrics () - 1)];
+  int index = 0;
+  while (index < self->position && gtop_metrics[index + 1].key)
+    index++;
+  return &gtop_metrics[index];
 }
 
-static void draw_metrics (GtopPopup *self, GtopPane pane) {
-  self->position = (int) (gtop_popup_metric (self) - gtop_metrics);
-  int first = CLAMP (self->position - pane.rows / 2, 0, MAX (count_metrics () - pane.rows, 0));
-  for (int row = 0; row < pane.rows && gtop_metrics[first + row].key; row++) {
-    const GtopMetric *metric = &gtop_metrics[first + row];
-    gtop_pane_text (pane, 2, row, GTOP_STYLE_STRONG, metric->title);
-    gtop_pane_text (pane, 1 + TERM_WIDTH, row, GTOP_STYLE_TEXT, metric->help);
-    if (first + row == self->position) {
-      gtop_pane_put (pane, 0, row, GTOP_STYLE_TEXT, U'▶');
-      gtop_pane_restyle (gtop_pane_part (pane, 0, row, pane.columns, 1), GTOP_STYLE_SELECTED);
-    }
+const GtopProperty *gtop_popup_property (const GtopPopup *self, const GtopScene *scene) {
+  if (scene->properties)
+    GTOP_EACH (GtopProperty, property, scene->properties)
+      if (g_strcmp0 (property->name, self->property) == 0)
+        return property;
+  return NULL;
+}
+
+/* Ends the row before the page's next, as row @index of a list. */
+static void end_choice (GtopPage *page, int index, gboolean is_chosen) {
+  GtopPane row = gtop_pane_row (page->pane, page->row - 1);
+  gtop_page_item (page, page->row - 1, index, is_chosen);
+  if (!is_chosen)
+    return;
+  gtop_pane_put (row, 1, 0, GTOP_STYLE_TEXT, U'▶');
+  gtop_pane_restyle (row, GTOP_STYLE_SELECTED);
+}
+
+static void write_metrics (GtopPage *page, gpointer data) {
+  static const char *const choices[] = {
+    [GTOP_COLUMN_AUTO] = "[auto] ", [GTOP_COLUMN_SHOWN] = "[show] ", [GTOP_COLUMN_HIDDEN] = "[hide] "
+  };
+  const Form *form = data;
+  form->popup->position = (int) (gtop_popup_metric (form->popup) - gtop_metrics);
+  for (int i = 0; gtop_metrics[i].key; i++) {
+    GtopPane row = gtop_page_take (page, 1);
+    GtopColumnChoice choice = gtop_metrics[i].read ? form->settings->columns[i] : GTOP_COLUMN_SHOWN;
+    int column = gtop_pane_text (row, 3, 0, choice ? GTOP_STYLE_STRONG : GTOP_STYLE_FAINT,
+                                 form->popup->kind == GTOP_POPUP_COLUMNS ? choices[choice] : "");
+    gtop_pane_text (row, column, 0, GTOP_STYLE_STRONG, gtop_metrics[i].title);
+    gtop_pane_text (row, column + TITLE_WIDTH, 0, GTOP_STYLE_TEXT, gtop_metrics[i].help);
+    end_choice (page, i, i == form->popup->position);
   }
 }
 
-void gtop_popup_draw (GtopPopup *self, GtopPane pane, const GtopScene *scene) {
-  static const char *const titles[] = { [GTOP_POPUP_HELP] = "Help (Esc closes)",
-                                        [GTOP_POPUP_ADVICE] = "Verdict and advice (Esc closes)",
-                                        [GTOP_POPUP_SORT] = "Sort by (Enter chooses, Esc closes)" };
-  GtopPane inside = gtop_pane_frame (pane, titles[self->kind]);
-  self->page_rows = MAX (inside.rows, 1);
-  if (self->kind == GTOP_POPUP_SORT)
-    draw_metrics (self, inside);
-  else
-    draw_page (self, pane, inside, scene);
+static void write_branches (GtopPage *page, gpointer data) {
+  const Form *form = data;
+  g_autoptr (GPtrArray) far = form->element
+                                  ? gtop_far_pads (form->element, form->popup->kind == GTOP_POPUP_DOWNSTREAM)
+                                  : g_ptr_array_new ();
+  form->popup->position = MAX (MIN (form->popup->position, (int) far->len - 1), 0);
+  for (int i = 0; i < (int) far->len; i++) {
+    const GtopPad *pad = far->pdata[i];
+    GtopPane row = gtop_page_take (page, 1);
+    int column = gtop_pane_printf (row, 3, 0, GTOP_STYLE_STRONG, "%-20s ", pad->element->label);
+    gtop_pane_printf (row, column, 0, GTOP_STYLE_TEXT, "%9s  %s",
+                      gtop_format_rate (gtop_pad_rate (pad), gtop_pad_counts (pad), TRUE).text,
+                      pad->entity->type ? pad->entity->type : "");
+    end_choice (page, i, i == form->popup->position);
+  }
+}
+
+static void write_question (GtopPage *page, gpointer data) {
+  const Form *form = data;
+  g_auto (GStrv) lines = g_strsplit (form->popup->text, "\n", -1);
+  /* The question, what it would overwrite, and the pipeline. */
+  static const GtopStyle styles[] = { GTOP_STYLE_STRONG, GTOP_STYLE_BAD, GTOP_STYLE_HISTORY };
+  for (guint i = 0; lines[i]; i++)
+    if (*lines[i])
+      gtop_page_text (page, 1, styles[MIN (i, G_N_ELEMENTS (styles) - 1)], lines[i]);
+}
+
+static void write_property (GtopPage *page, gpointer data) {
+  const Form *form = data;
+  const GtopProperty *property = gtop_popup_property (form->popup, form->scene);
+  if (property) {
+    g_autofree char *rules = g_strdup_printf (
+        "Type %s%s%s%s. Default %s. %s", property->type, property->range ? ", " : "",
+        property->range ? property->range : "",
+        g_str_equal (property->type, "flags") ? ", joined with +" : "",
+        property->standard ? property->standard : "-",
+        property->is_live ? "It changes at once." : "Changing it takes a restart; you will be asked.");
+    gtop_page_text (page, 1, GTOP_STYLE_FAINT, property->about);
+    gtop_page_text (page, 1, GTOP_STYLE_TEXT, rules);
+  }
+  page->row++;
+  int top = page->row;
+  GtopPane row = gtop_page_take (page, 1);
+  gtop_input_draw (
+      &form->popup->input,
+      gtop_pane_part (row, gtop_pane_text (row, 1, 0, GTOP_STYLE_TITLE, "Value: "), 0, row.columns, 1));
+  if (form->popup->text)
+    gtop_page_text (page, 1, GTOP_STYLE_BAD, form->popup->text);
+  int end = page->row;
+  for (int i = 0; property && property->choices && property->choices[i]; i++) {
+    gtop_pane_text (gtop_page_take (page, 1), 3, 0, GTOP_STYLE_TEXT, property->choices[i]);
+    end_choice (page, i, g_str_equal (property->choices[i], form->popup->input.text));
+  }
+  if (page->focus_end == 0 || form->popup->text) {
+    page->focus_top = top;
+    page->focus_end = end;
+  }
+}
+
+void gtop_popup_draw (GtopPopup *self, GtopPane pane, const GtopScene *scene, const GtopSettings *settings,
+                      const GtopElement *element) {
+  static const struct {
+    const char *title;
+    void (*write) (GtopPage *, gpointer);
+    gboolean is_small;
+  } kinds[] = { [GTOP_POPUP_HELP] = { "Help", gtop_write_help, FALSE },
+                [GTOP_POPUP_SORT] = { "Sort by", write_metrics, FALSE },
+                [GTOP_POPUP_COLUMNS] = { "Columns", write_metrics, FALSE },
+                [GTOP_POPUP_UPSTREAM] = { "Upstream, which way?", write_branches, TRUE },
+                [GTOP_POPUP_DOWNSTREAM] = { "Downstream, which way?", write_branches, TRUE },
+                [GTOP_POPUP_RESTART] = { "Restart the pipeline?", write_question, TRUE },
+                [GTOP_POPUP_PROPERTY] = { NULL, write_property, TRUE } };
+  if (self->kind == GTOP_POPUP_NONE || self->kind >= G_N_ELEMENTS (kinds))
+    return;
+  Form form = { self, scene, settings, element };
+  if (kinds[self->kind].is_small) {
+    int width = MIN (pane.columns, MAX_FORM_WIDTH), first = 0;
+    int rows = 2 + gtop_page_show (gtop_pane_part (pane, 0, 0, width - 2, 0), &first, kinds[self->kind].write,
+                                   &form);
+    pane = gtop_pane_part (pane, (pane.columns - width) / 2, (pane.rows - rows) / 2, width, rows);
+  }
+  g_autofree char *title =
+      self->property ? g_strdup_printf ("%s of %s", self->property, element ? element->label : "-") : NULL;
+  gtop_pane_frame (pane, title ? title : kinds[self->kind].title);
+  GtopPane inside = gtop_pane_part (pane, 1, 1, pane.columns - 2, pane.rows - 2);
+  self->page_rows = inside.rows;
+  gtop_page_show (inside, &self->first_row, kinds[self->kind].write, &form);
 }

@@ -1,22 +1,42 @@
-/* The lists that open over the table: help, advice and the choice of a metric. */
+/* What opens over a view and takes the keys: help, lists to choose from, and questions. */
 #pragma once
 
-#include "ui/canvas.h"
-#include "ui/scene.h"
+#include "ui/input.h"
+#include "ui/view.h"
 
 typedef enum {
   GTOP_POPUP_NONE,
   GTOP_POPUP_HELP,
-  GTOP_POPUP_ADVICE,
   GTOP_POPUP_SORT,
+  GTOP_POPUP_COLUMNS,
+  GTOP_POPUP_UPSTREAM, /* the choice of a branch */
+  GTOP_POPUP_DOWNSTREAM,
+  GTOP_POPUP_RESTART,
+  /* These take text. All but the first have only the key bar's row. */
+  GTOP_POPUP_PROPERTY,
+  GTOP_POPUP_SEARCH,
+  GTOP_POPUP_FILTER,
+  GTOP_POPUP_WINDOW,
 } GtopPopupKind;
 
 typedef struct {
   GtopPopupKind kind;
-  int position;  /* the chosen metric's index, or the first line shown; drawing keeps it in range */
+  int position; /* the chosen row; drawing keeps it in range */
+  int first_row;
   int page_rows; /* as last drawn */
+  char *text;    /* nullable: the question, or why a value was refused */
+  char *property;
+  GtopInput input;
 } GtopPopup;
 
-void gtop_popup_draw (GtopPopup *self, GtopPane pane, const GtopScene *scene);
-/* Returns: the metric that a GTOP_POPUP_SORT is on. */
+/* Closes whichever is open. */
+void gtop_popup_open (GtopPopup *self, GtopPopupKind kind, int position);
+/* @element, which may be NULL, is the one that is open in the details. */
+void gtop_popup_draw (GtopPopup *self, GtopPane pane, const GtopScene *scene, const GtopSettings *settings,
+                      const GtopElement *element);
+/* Returns: the metric that a list of them is on. */
 const GtopMetric *gtop_popup_metric (const GtopPopup *self);
+/* Returns: (nullable): the property that is being edited. */
+const GtopProperty *gtop_popup_property (const GtopPopup *self, const GtopScene *scene);
+
+void gtop_write_help (GtopPage *page, gpointer unused);

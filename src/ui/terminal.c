@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #define TTY "/dev/tty"
+#define MOUSE_OFF "\033[?1006;1000l"
 #define ESCAPE_DELAY_MS 50
 
 static struct {
@@ -21,6 +22,7 @@ static struct {
   attr_t attributes[GTOP_N_STYLES];
   struct termios modes; /* as they were found */
   char farewell[256];   /* what curses would send on leaving, ready for a signal handler */
+  MEVENT click;
   volatile sig_atomic_t taken;
 } terminal;
 
@@ -34,7 +36,7 @@ gboolean gtop_terminal_is_available (void) {
 
 static void prepare_farewell (void) {
   static const char *const capabilities[] = { "sgr0", "op", "cnorm", "rmkx", "rmcup" };
-  terminal.farewell[0] = '\0';
+  g_strlcpy (terminal.farewell, has_mouse () ? MOUSE_OFF : "", sizeof terminal.farewell);
   for (guint i = 0; i < G_N_ELEMENTS (capabilities); i++) {
     const char *sequence = tigetstr (capabilities[i]);
     if (sequence && (intptr_t) sequence != -1) {
@@ -59,7 +61,7 @@ static short fit_colour (short colour) {
                   (blue > half ? COLOR_BLUE : 0));
 }
 
-static void apply_theme (const GtopTheme *theme) {
+void gtop_terminal_set_theme (const GtopTheme *theme) {
   const char *no_colour = g_getenv ("NO_COLOR");
   gboolean in_colour =
       !(no_colour && *no_colour) && has_colors () && start_color () == OK && use_default_colors () == OK;
@@ -102,7 +104,7 @@ gboolean gtop_terminal_open (const GtopTheme *theme, GError **error) {
   set_escdelay (ESCAPE_DELAY_MS);
   typeahead (-1);
   curs_set (0);
-  apply_theme (theme);
+  gtop_terminal_set_theme (theme);
   return TRUE;
 }
 
@@ -139,17 +141,41 @@ int gtop_terminal_fd (void) {
   return terminal.fd;
 }
 
+void gtop_terminal_set_mouse (gboolean is_on) {
+  mouseinterval (0); /* or curses would wait to see whether a second click follows */
+  mousemask (is_on ? BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED : 0, NULL);
+  prepare_farewell ();
+}
+
+void gtop_terminal_last_click (int *column, int *row) {
+  *column = terminal.click.x;
+  *row = terminal.click.y;
+}
+
+static int read_mouse (void) {
+  mmask_t buttons = getmouse (&terminal.click) == OK ? terminal.click.bstate : 0;
+  return buttons & BUTTON1_PRESSED   ? GTOP_KEY_CLICK
+         : buttons & BUTTON4_PRESSED ? GTOP_KEY_UP
+         : buttons & BUTTON5_PRESSED ? GTOP_KEY_DOWN
+                                     : 0;
+}
+
 int gtop_terminal_read_key (void) {
-  static const int special[][2] = { { KEY_UP, GTOP_KEY_UP },         { KEY_DOWN, GTOP_KEY_DOWN },
-                                    { KEY_PPAGE, GTOP_KEY_PAGE_UP }, { KEY_NPAGE, GTOP_KEY_PAGE_DOWN },
-                                    { KEY_HOME, GTOP_KEY_HOME },     { KEY_END, GTOP_KEY_END },
-                                    { KEY_ENTER, GTOP_KEY_ENTER } };
+  static const int special[][2] = {
+    { KEY_UP, GTOP_KEY_UP },           { KEY_DOWN, GTOP_KEY_DOWN },           { KEY_PPAGE, GTOP_KEY_PAGE_UP },
+    { KEY_NPAGE, GTOP_KEY_PAGE_DOWN }, { KEY_HOME, GTOP_KEY_HOME },           { KEY_END, GTOP_KEY_END },
+    { KEY_LEFT, GTOP_KEY_LEFT },       { KEY_RIGHT, GTOP_KEY_RIGHT },         { KEY_BTAB, GTOP_KEY_BACK_TAB },
+    { KEY_DC, GTOP_KEY_DELETE },       { KEY_BACKSPACE, GTOP_KEY_BACKSPACE }, { KEY_ENTER, GTOP_KEY_ENTER }
+  };
   wint_t key;
   for (int result; (result = get_wch (&key)) != ERR;) {
     if (result == OK && key == ('L' & 0x1f))
       clearok (curscr, TRUE);
     if (result == OK && key != 0)
-      return (int) key;
+      return key == '\b' ? GTOP_KEY_BACKSPACE : (int) key;
+    int gesture = key == KEY_MOUSE ? read_mouse () : 0;
+    if (gesture)
+      return gesture;
     if (key > KEY_F0 && key <= KEY_F (12))
       return GTOP_KEY_F ((int) key - KEY_F0);
     for (guint i = 0; i < G_N_ELEMENTS (special); i++)

@@ -17,6 +17,10 @@ void gtop_terminal_suspend (void);
 int gtop_terminal_fd (void);
 /* Returns 0 when no key is waiting. */
 int gtop_terminal_read_key (void);
+/* With the mouse on, a click is GTOP_KEY_CLICK, and the wheel is the up and down keys. */
+void gtop_terminal_set_mouse (gboolean is_on);
+void gtop_terminal_last_click (int *column, int *row);
+void gtop_terminal_set_theme (const GtopTheme *theme);
 /* Returns: (transfer full): an empty canvas of the terminal's present size. */
 GtopCanvas *gtop_terminal_canvas (gboolean ascii);
 /* Sends only what has changed. */

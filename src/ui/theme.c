@@ -1,6 +1,6 @@
 #include "ui/theme.h"
 
-#define GROUP "Styles"
+#include "ui/key_file.h"
 
 static const struct {
   const char *key, *plain;
@@ -18,6 +18,9 @@ static const struct {
   [GTOP_STYLE_CPU] = { "cpu", "" },
   [GTOP_STYLE_WAIT] = { "wait", "" },
   [GTOP_STYLE_RUNNABLE] = { "runnable", "" },
+  [GTOP_STYLE_CLOCK] = { "clock", "" },
+  [GTOP_STYLE_BLOCKED] = { "blocked", "" },
+  [GTOP_STYLE_STARVED] = { "starved", "dim" },
   [GTOP_STYLE_QUEUE] = { "queue", "" },
   [GTOP_STYLE_HISTORY] = { "history", "" },
   [GTOP_STYLE_KEY] = { "key", "bold" },
@@ -69,8 +72,8 @@ GtopTheme gtop_theme_plain (void) {
   return theme;
 }
 
-static gboolean load_role (GtopTheme *self, GKeyFile *file, const char *key, GError **error) {
-  g_autofree char *value = g_key_file_get_value (file, GROUP, key, NULL);
+static gboolean load_role (const char *key, const char *value, gpointer data, GError **error) {
+  GtopTheme *self = data;
   for (guint i = 0; i < GTOP_N_STYLES; i++) {
     if (!g_str_equal (roles[i].key, key))
       continue;
@@ -85,25 +88,9 @@ static gboolean load_role (GtopTheme *self, GKeyFile *file, const char *key, GEr
   return FALSE;
 }
 
-static gboolean load (GtopTheme *self, const char *path, GError **error) {
-  g_autoptr (GKeyFile) file = g_key_file_new ();
-  g_autofree char *text = NULL;
-  gsize size;
-  if (!g_file_get_contents (path, &text, &size, error))
-    return FALSE;
-  gsize mark = g_str_has_prefix (text, "\xef\xbb\xbf") ? 3 : 0; /* as Windows editors begin a file */
-  if (!g_key_file_load_from_data (file, text + mark, size - mark, G_KEY_FILE_NONE, error))
-    return FALSE;
-  g_auto (GStrv) keys = g_key_file_get_keys (file, GROUP, NULL, error);
-  for (char **key = keys; key && *key; key++)
-    if (!load_role (self, file, *key, error))
-      return FALSE;
-  return keys != NULL;
-}
-
 gboolean gtop_theme_load (GtopTheme *self, const char *path, GError **error) {
   GtopTheme theme = gtop_theme_plain ();
-  if (!load (&theme, path, error)) {
+  if (!gtop_key_file_read (path, "Styles", load_role, &theme, error)) {
     g_prefix_error (error, "theme %s: ", path);
     return FALSE;
   }

@@ -4,19 +4,52 @@ static int cells_for (GtopPane pane, double percent) {
   return isnan (percent) ? 0 : (int) nearbyint (CLAMP (percent, 0, 100) * pane.columns / 100);
 }
 
+gunichar gtop_state_symbol (GtopField state) {
+  return U"█▒░~×·_"[state];
+}
+
+GtopStyle gtop_state_style (GtopField state) {
+  static const GtopStyle styles[GTOP_N_STATES] = { GTOP_STYLE_CPU,   GTOP_STYLE_WAIT,    GTOP_STYLE_RUNNABLE,
+                                                   GTOP_STYLE_CLOCK, GTOP_STYLE_BLOCKED, GTOP_STYLE_STARVED,
+                                                   GTOP_STYLE_FAINT };
+  return styles[state];
+}
+
+static void put_state (GtopPane pane, int column, GtopField state) {
+  gtop_pane_put (pane, column, 0, gtop_state_style (state), gtop_state_symbol (state));
+}
+
 void gtop_draw_busy_bar (GtopPane pane, const GtopElement *element) {
   double busy = gtop_read (element, "busy");
   /* Waiting for its own workers is work on a CPU. */
   int cpu_end = cells_for (
       pane, fmin (gtop_read (element, "cpu"), gtop_read (element, "on_cpu") + gtop_read (element, "wait")));
   int wait_end = cells_for (pane, busy - fmax (gtop_read (element, "runnable"), 0));
+  gboolean knows_cause = !isnan (gtop_read (element, "wait"));
   for (int column = 0; column < cells_for (pane, busy); column++)
-    if (column < cpu_end)
-      gtop_pane_put (pane, column, 0, GTOP_STYLE_CPU, U'█');
-    else if (column < wait_end)
-      gtop_pane_put (pane, column, 0, GTOP_STYLE_WAIT, U'▒');
+    if (!knows_cause)
+      gtop_pane_put (pane, column, 0, GTOP_STYLE_HISTORY, U'▓');
     else
-      gtop_pane_put (pane, column, 0, GTOP_STYLE_RUNNABLE, U'░');
+      put_state (pane, column, column < cpu_end ? GTOP_CPU : column < wait_end ? GTOP_WAIT : GTOP_RUNNABLE);
+}
+
+void gtop_draw_state_bar (GtopPane pane, GtopField state, double percent) {
+  for (int column = 0; column < cells_for (pane, percent); column++)
+    put_state (pane, column, state);
+}
+
+void gtop_draw_stacked_bar (GtopPane pane, const GtopStage *stage) {
+  const GtopTimes *times = &stage->times;
+  double total = 0, so_far = 0;
+  for (GtopField state = 0; state < GTOP_N_STATES; state++)
+    total += times->in[state];
+  total = gtop_knows_state (stage->owner, GTOP_WAIT) ? total : gtop_value (&stage->counters, GTOP_SPAN);
+  int column = 0;
+  for (GtopField state = 0; state < GTOP_N_STATES && total > 0; state++) {
+    so_far += times->in[state];
+    for (; column < cells_for (pane, 100 * so_far / total); column++)
+      put_state (pane, column, state);
+  }
 }
 
 void gtop_draw_gauge (GtopPane pane, double percent) {
@@ -24,6 +57,11 @@ void gtop_draw_gauge (GtopPane pane, double percent) {
     gboolean is_filled = column < cells_for (pane, percent);
     gtop_pane_put (pane, column, 0, is_filled ? GTOP_STYLE_QUEUE : GTOP_STYLE_FAINT, is_filled ? U'█' : U'·');
   }
+}
+
+double gtop_level_at (const GtopPad *output, const char *key) {
+  GtopElement lane = { .counters = output->counters };
+  return gtop_read (gtop_counters_has (&output->counters, GTOP_LEVEL_MS) ? &lane : output->element, key);
 }
 
 void gtop_draw_sparkline (GtopPane pane, const GtopHistory *history, const GtopElement *element,

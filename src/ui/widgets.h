@@ -4,9 +4,18 @@
 #include "ui/canvas.h"
 #include "ui/scene.h"
 
-/* An element's busy share: solid for cpu, shaded for wait, light for runnable. */
+/* An element's busy share: solid for cpu, shaded for wait, light for runnable, dark for an unknown cause. */
 void gtop_draw_busy_bar (GtopPane pane, const GtopElement *element);
 void gtop_draw_gauge (GtopPane pane, double percent);
+/* A level, by its metric's @key, of the queue that @output leaves: its own lane's, in a multiqueue. */
+double gtop_level_at (const GtopPad *output, const char *key);
+/* How a state of a thread is drawn. */
+gunichar gtop_state_symbol (GtopField state);
+GtopStyle gtop_state_style (GtopField state);
+/* A bar of @percent in one state. */
+void gtop_draw_state_bar (GtopPane pane, GtopField state, double percent);
+/* All of a thread's time, state after state; what was not measured stays blank. */
+void gtop_draw_stacked_bar (GtopPane pane, const GtopStage *stage);
 /* The newest point is on the right. Shares are drawn against 100%, the rest against their own peak. */
 void gtop_draw_sparkline (GtopPane pane, const GtopHistory *history, const GtopElement *element,
                           const GtopMetric *metric);

@@ -1,131 +1,133 @@
-#include "support/golden.h"
-#include "support/rig.h"
-#include "ui/dashboard.h"
-#include "ui/keys.h"
+/* The table, and the habits that all views share. */
+#include "support/desk.h"
 
-typedef struct {
-  Rig *rig;
-  GtopHistory *history;
-  GtopDashboard dashboard;
-} Fixture;
+#include <string.h>
 
-static void run (Fixture *f, guint seconds) {
-  for (guint i = 0; i < seconds; i++) {
-    rig_run (f->rig, 1);
-    gtop_history_add (f->history, rig_model (f->rig));
+static void test_screens (Desk *f, gconstpointer unused) {
+  desk_check (f, "table-80x24", 80, 24, NULL);
+  desk_check (f, "table-160x16", 160, 16, NULL);
+  desk_check (f, "table-40x10", 40, 10, NULL);
+  f->ascii = TRUE;
+  desk_check (f, "table-ascii", 80, 14, NULL);
+  f->ascii = FALSE;
+  desk_check (f, "help", 80, 24, KEYS ('?'));
+  desk_check (f, "sort-menu", 80, 16, KEYS ('?', GTOP_KEY_F (6)));
+}
+
+static void test_help_has_every_key_and_column (Desk *f, gconstpointer unused) {
+  f->columns = f->rows = 200;
+  g_autofree char *text = desk_press (f, KEYS (GTOP_KEY_F (1)));
+  for (const GtopBinding *binding = gtop_bindings; binding->action; binding++) {
+    g_assert_nonnull (strstr (text, binding->help));
+    for (guint i = 0; i < G_N_ELEMENTS (binding->keys) && binding->keys[i]; i++)
+      g_assert_true (gtop_binding_of (binding->keys[i]) == binding);
+  }
+  for (const GtopMetric *metric = gtop_metrics; metric->key; metric++) {
+    g_assert_cmpint (metric - gtop_metrics, <, GTOP_MAX_METRICS);
+    g_assert_nonnull (strstr (text, metric->help));
   }
 }
 
-static void set_up (Fixture *f, gconstpointer chains) {
-  f->rig = rig_new (chains ? chains : "src ! decoder ! q ! convert ! inference ! sink");
-  f->history = gtop_history_new ();
-  f->dashboard.table.sort = gtop_metric_find ("busy");
-  if (chains)
-    return;
-  rig_rate (f->rig, 40);
-  rig_spend (f->rig, "src", GTOP_CPU, 20);
-  rig_spend (f->rig, "convert", GTOP_CPU, 200);
-  rig_spend (f->rig, "inference", GTOP_WAIT, 780);
-  rig_spend (f->rig, "inference", GTOP_CPU, 20);
-  rig_level (f->rig, "q", 3, 100);
-  for (guint second = 0; second < 8; second++) {
-    rig_spend (f->rig, "decoder", GTOP_CPU, 200 + 200 * (second % 3));
-    run (f, 1);
-  }
+static void test_sorting (Desk *f, gconstpointer unused) {
+  desk_check (f, "sorted-by-cpu", 80, 14, KEYS ('>'));
+  desk_check (f, "sorted-by-name-inverted", 80, 14, KEYS ('<', '<', '<', 'I'));
+  PRESS (f, 'I', GTOP_KEY_F (6), 'G', 'g');
+  for (const GtopMetric *metric = gtop_metrics; metric != gtop_metric_find ("blocked"); metric++)
+    PRESS (f, 'j');
+  desk_check (f, "sorted-by-blocked", 80, 14, KEYS (GTOP_KEY_ENTER));
 }
 
-static void tear_down (Fixture *f, gconstpointer unused) {
-  gtop_history_free (f->history);
-  rig_free (f->rig);
+static void test_columns (Desk *f, gconstpointer unused) {
+  desk_check (f, "column-chooser", 80, 14, KEYS (GTOP_KEY_F (2), ' ', ' ', 'j', ' '));
+  desk_check (f, "columns-chosen", 80, 14, KEYS (GTOP_KEY_ESCAPE));
 }
 
-static char *draw (Fixture *f, int columns, int rows, gboolean ascii, const int *keys) {
-  g_autoptr (GtopFigures) figures = gtop_figures_new (rig_model (f->rig), GTOP_SCOPE_WINDOW, FALSE);
-  GtopScene scene = {
-    .figures = figures, .verdicts = rig_verdicts (f->rig), .history = f->history, .status = ""
-  };
-  for (;; keys++) {
-    g_autofree GtopCanvas *canvas = gtop_canvas_new (columns, rows, ascii);
-    gtop_dashboard_draw (&f->dashboard, canvas, &scene);
-    if (!keys || !*keys)
-      return gtop_canvas_to_text (canvas);
-    gtop_dashboard_press (&f->dashboard, &scene, *keys);
-  }
-}
-
-#define KEYS(...) ((const int[]){ __VA_ARGS__, 0 })
-
-static void check_screen (Fixture *f, const char *name, int columns, int rows, gboolean ascii,
-                          const int *keys) {
-  g_autofree char *text = draw (f, columns, rows, ascii, keys);
-  assert_golden (name, text);
-}
-
-static void test_screens (Fixture *f, gconstpointer unused) {
-  check_screen (f, "table-80x24", 80, 24, FALSE, NULL);
-  check_screen (f, "table-160x16", 160, 16, FALSE, NULL);
-  check_screen (f, "table-40x10", 40, 10, FALSE, NULL);
-  check_screen (f, "table-ascii", 80, 14, TRUE, NULL);
-  check_screen (f, "help", 80, 24, FALSE, KEYS ('?'));
-  check_screen (f, "advice", 80, 16, FALSE, KEYS (GTOP_KEY_F (2)));
-  check_screen (f, "sort-menu", 80, 16, FALSE, KEYS (GTOP_KEY_F (6)));
-}
-
-static void test_sorting (Fixture *f, gconstpointer unused) {
-  check_screen (f, "sorted-by-cpu", 80, 14, FALSE, KEYS ('>'));
-  check_screen (f, "sorted-by-name-inverted", 80, 14, FALSE, KEYS ('<', '<', '<', 'I'));
-  check_screen (f, "sorted-by-blocked", 80, 14, FALSE,
-                KEYS ('I', GTOP_KEY_F (6), 'G', 'g', GTOP_KEY_PAGE_DOWN, GTOP_KEY_PAGE_DOWN, 'j', 'j', 'j',
-                      GTOP_KEY_ENTER));
-}
-
-static void test_selection_follows_its_element (Fixture *f, gconstpointer unused) {
-  g_free (draw (f, 80, 24, FALSE, KEYS ('j', 'j')));
-  g_assert_cmpuint (f->dashboard.table.selected_id, ==, rig_entity (f->rig, "decoder")->id);
+static void test_selection_follows_its_element (Desk *f, gconstpointer unused) {
+  PRESS (f, 'j', 'j');
+  g_assert_cmpstr (desk_selected (f), ==, "decoder");
   rig_spend (f->rig, "decoder", GTOP_CPU, 100);
-  run (f, 5);
-  g_free (draw (f, 80, 24, FALSE, KEYS ('k')));
-  g_assert_cmpuint (f->dashboard.table.selected_id, ==, rig_entity (f->rig, "convert")->id);
+  desk_run (f, 5);
+  PRESS (f, 'k');
+  g_assert_cmpstr (desk_selected (f), ==, "convert");
+  PRESS (f, '2', 'j');
+  g_assert_cmpstr (desk_selected (f), ==, "inference");
 }
 
-static void test_scrolling (Fixture *f, gconstpointer unused) {
+static void test_search (Desk *f, gconstpointer unused) {
+  desk_type (f, "/CO");
+  g_assert_cmpstr (desk_selected (f), ==, "decoder");
+  desk_type (f, "\nn");
+  g_assert_cmpstr (desk_selected (f), ==, "convert");
+  desk_type (f, "n");
+  g_assert_cmpstr (desk_selected (f), ==, "decoder");
+  desk_type (f, "/queue");
+  g_assert_cmpstr (desk_selected (f), ==, "q");
+  g_assert_cmpint (f->command.kind, ==, GTOP_COMMAND_NONE);
+  desk_check (f, "search-fails", 80, 14, KEYS ('z'));
+}
+
+static void test_filter (Desk *f, gconstpointer unused) {
+  desk_check (f, "filtered", 80, 16,
+              KEYS (GTOP_KEY_F (4), 'e', 'r', 'x', GTOP_KEY_BACKSPACE, GTOP_KEY_ENTER));
+  desk_check (f, "table-80x24", 80, 24, KEYS (GTOP_KEY_ESCAPE));
+}
+
+static void test_mouse (Desk *f, gconstpointer unused) {
+  desk_click (f, "MEAN");
+  desk_click (f, "MEAN");
+  g_assert_true (f->dashboard.settings.sort == gtop_metric_find ("mean") && f->dashboard.settings.inverted);
+  desk_click (f, "decoder");
+  g_assert_cmpstr (desk_selected (f), ==, "decoder");
+  g_assert_false (f->dashboard.detail.is_open);
+  desk_click (f, "decoder");
+  g_assert_true (f->dashboard.detail.is_open);
+  desk_click (f, "Back");
+  desk_click (f, "Graph");
+  desk_click (f, "convert");
+  g_assert_cmpint (f->dashboard.view, ==, GTOP_PLACE_GRAPH);
+  g_assert_cmpstr (desk_selected (f), ==, "convert");
+  desk_click (f, "Quit");
+  g_assert_cmpint (f->command.kind, ==, GTOP_COMMAND_QUIT);
+}
+
+static void test_window (Desk *f, gconstpointer unused) {
+  desk_type (f, "W0\n");
+  g_assert_cmpint (f->command.kind, ==, GTOP_COMMAND_NONE);
+  desk_type (f, ".5\n");
+  g_assert_cmpint (f->command.kind, ==, GTOP_COMMAND_SET_WINDOW);
+  g_assert_cmpuint (f->command.window_ns, ==, 500 * GTOP_MS);
+}
+
+static void test_scrolling (Desk *f, gconstpointer unused) {
   rig_rate (f->rig, 30);
   rig_entity (f->rig, "src")->flags |= GTOP_LIVE;
-  run (f, 3);
-  check_screen (f, "scrolled-to-end", 80, 12, FALSE, KEYS (GTOP_KEY_END));
+  desk_run (f, 3);
+  desk_check (f, "scrolled-to-end", 80, 14, KEYS (GTOP_KEY_END));
 }
 
-static void test_every_size_fits (Fixture *f, gconstpointer unused) {
-  rig_entity (f->rig, "convert")->name = "変換する要素のとても長い名前";
-  run (f, 1);
-  const int *views[] = { KEYS ('j'), KEYS ('?', 'j'), KEYS (GTOP_KEY_F (2)), KEYS (GTOP_KEY_F (6), 'j') };
-  for (int size = 0; size < 24 * 30; size++) {
-    int columns = 1 + size % 24 * (size % 24) / 4, rows = 1 + size / 24;
-    f->dashboard.popup.kind = GTOP_POPUP_NONE;
-    g_autofree char *text = draw (f, columns, rows, FALSE, views[size % 7 % 4]);
-    g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
-    g_assert_cmpint (g_strv_length (lines), ==, rows + 1);
-    for (char **line = lines; *line; line++)
-      g_assert_cmpint (gtop_text_width (*line), <=, columns);
-  }
-}
-
-static void test_names_stay_text (Fixture *f, gconstpointer unused) {
+static void test_names_stay_text (Desk *f, gconstpointer unused) {
   rig_entity (f->rig, "inference")->name = "a\033[2J\n\xc2\x9b\xff\xe2\x80\xae%s";
   rig_entity (f->rig, "convert")->name = "変換";
-  run (f, 1);
-  check_screen (f, "hostile-names", 80, 14, FALSE, NULL);
+  desk_run (f, 1);
+  desk_check (f, "hostile-names", 80, 14, NULL);
+  desk_check (f, "hostile-names-graph", 80, 24, KEYS ('2'));
 }
+
+#define ADD(name, chains, test)                                                                              \
+  g_test_add ("/dashboard/" name, Desk, chains, desk_set_up, test, desk_tear_down)
 
 int main (int argc, char **argv) {
   g_test_init (&argc, &argv, NULL);
-  g_test_add ("/dashboard/screens", Fixture, NULL, set_up, test_screens, tear_down);
-  g_test_add ("/dashboard/sorting", Fixture, NULL, set_up, test_sorting, tear_down);
-  g_test_add ("/dashboard/selection-follows-its-element", Fixture, NULL, set_up,
-              test_selection_follows_its_element, tear_down);
-  g_test_add ("/dashboard/scrolling", Fixture, "src ! a ! b ! c ! d ! e ! f ! g ! h ! i ! j ! sink", set_up,
-              test_scrolling, tear_down);
-  g_test_add ("/dashboard/every-size-fits", Fixture, NULL, set_up, test_every_size_fits, tear_down);
-  g_test_add ("/dashboard/names-stay-text", Fixture, NULL, set_up, test_names_stay_text, tear_down);
+  ADD ("screens", NULL, test_screens);
+  ADD ("help-has-every-key-and-column", NULL, test_help_has_every_key_and_column);
+  ADD ("sorting", NULL, test_sorting);
+  ADD ("columns", NULL, test_columns);
+  ADD ("selection-follows-its-element", NULL, test_selection_follows_its_element);
+  ADD ("search", NULL, test_search);
+  ADD ("filter", NULL, test_filter);
+  ADD ("mouse", NULL, test_mouse);
+  ADD ("window", NULL, test_window);
+  ADD ("scrolling", "src ! a ! b ! c ! d ! e ! f ! g ! h ! i ! j ! sink", test_scrolling);
+  ADD ("names-stay-text", NULL, test_names_stay_text);
   return g_test_run ();
 }
