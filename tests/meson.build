@@ -9,6 +9,7 @@ support = declare_dependency(
 
 # unit/test_NAME.c: exact, on made-up records.
 unit_tests = [
+  'readers',
   'advice',
   'dashboard',
   'machine',
@@ -21,6 +22,9 @@ unit_tests = [
 
 # live/test_NAME.py: the real program on real pipelines. They time things, so they run one at a time.
 live_tests = [
+  'estimate',
+  'logs',
+  'shark',
   'launch',
   'measure',
   'terminal',

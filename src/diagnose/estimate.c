@@ -109,9 +109,10 @@ static gboolean is_camera_rate (double rate) {
 /* With an element about whose work nothing can be said, only saturation is proof enough. */
 static gboolean is_suspect (const Survey *self) {
   const Work *work = &self->first;
-  return !self->holder &&
-         (work->share >= SUSPECT || (work->share >= SUSPECT_IN_CHAIN && self->total_share >= FULL_CHAIN &&
-                                     !is_camera_rate (work->rate)));
+  gboolean fills_one_thread = fabs (self->total_share - 1) < 0.05;
+  gboolean is_chain_full =
+      fills_one_thread || (self->total_share >= FULL_CHAIN && !is_camera_rate (work->rate));
+  return !self->holder && work->share >= (is_chain_full ? SUSPECT_IN_CHAIN : SUSPECT);
 }
 
 static void advise (GtopVerdict *verdict, const Survey *self) {

@@ -24,5 +24,6 @@ source = declare_dependency(
     'shark/layout.c',
     'shark/shark.c',
     'steward.c',
+    'shark/subjects.c',
     'stream.c',
     dependencies: source_deps))

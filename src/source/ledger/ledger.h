@@ -118,14 +118,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (GtopLedger, gtop_ledger_free)
 
 GtopTick *gtop_ledger_cut (GtopLedger *self, guint64 time);
 
+/* As the next, for a @time before the tick's end. */
+static inline void gtop_ledger_move (GtopLedger *self, guint64 time) {
+  self->now = MAX (self->now, time);
+  self->has_news = TRUE;
+}
+
 /* To be called before each event is entered; time never goes back.
  * Returns: (transfer full) (nullable): a tick that ended before @time, in which case call it again. */
 static inline GtopTick *gtop_ledger_reach (GtopLedger *self, guint64 time) {
   GtopTick *tick = G_UNLIKELY (time >= self->tick_end) ? gtop_ledger_cut (self, time) : NULL;
-  if (G_LIKELY (!tick)) {
-    self->now = MAX (self->now, time);
-    self->has_news = TRUE;
-  }
+  if (G_LIKELY (!tick))
+    gtop_ledger_move (self, time);
   return tick;
 }
 

@@ -6,7 +6,7 @@
 #define ECHO_NS (200 * GTOP_US)
 #define LEAST_WAIT_NS (500 * GTOP_US)
 #define FIRST_QUESTIONS 64
-#define QUESTION_EVERY 32
+#define QUESTION_EVERY 256
 
 void gtop_enter_buffer (GtopLedger *ledger, GtopPort *port, guint64 bytes, guint64 duration) {
   if (!port)

@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+#define GTOP_HASH_FACTOR G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)
+#define GTOP_EACH_BYTE(byte) (G_GUINT64_CONSTANT (0x0101010101010101) * (byte))
+
 /* Not terminated. Eight bytes past its end must be readable, as they are in a GtopInput. */
 typedef struct {
   const char *at;
@@ -36,6 +39,11 @@ static inline guint64 gtop_load_bytes (const char *at, gsize size) {
   return gtop_load64 (at) & G_MAXUINT64 >> (64 - 8 * size);
 }
 
+/* Its lowest bit is the top bit of the first of @bytes that is zero. It is 0 if none is. */
+static inline guint64 gtop_zero_bytes (guint64 bytes) {
+  return (bytes - GTOP_EACH_BYTE (1)) & ~bytes & GTOP_EACH_BYTE (0x80);
+}
+
 static inline gboolean gtop_word_is_at (GtopWord word, const char *at) {
   gsize i = 0;
   for (; i + 8 < word.size; i += 8)
@@ -48,8 +56,7 @@ static inline gboolean gtop_word_is_at (GtopWord word, const char *at) {
 static inline guint64 gtop_word_hash (GtopWord word) {
   guint64 hash = word.size;
   for (gsize i = 0; i < word.size; i += 8) {
-    hash = (hash ^ gtop_load_bytes (word.at + i, MIN (word.size - i, 8))) *
-           G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+    hash = (hash ^ gtop_load_bytes (word.at + i, MIN (word.size - i, 8))) * GTOP_HASH_FACTOR;
     hash ^= hash >> 32;
   }
   return hash;

@@ -8,19 +8,18 @@
 #define CLOCK_BYTES 16 /* ":MM:SS.NNNNNNNNN" */
 #define MAX_NAME_BYTES 48
 #define MAX_ESCAPE_BYTES 16
-#define EACH_BYTE(byte) (G_GUINT64_CONSTANT (0x0101010101010101) * (byte))
 
 static inline gboolean is_digit (char c) {
   return (guchar) (c - '0') < 10;
 }
 
 static inline gboolean are_digits (guint64 bytes) {
-  return (((bytes + EACH_BYTE (0x46)) | (bytes - EACH_BYTE ('0'))) & EACH_BYTE (0x80)) == 0;
+  return (((bytes + GTOP_EACH_BYTE (0x46)) | (bytes - GTOP_EACH_BYTE ('0'))) & GTOP_EACH_BYTE (0x80)) == 0;
 }
 
 /* Adds up neighbours: pairs, then fours, then all eight. */
 static inline guint32 eight_digits (guint64 bytes) {
-  bytes -= EACH_BYTE ('0');
+  bytes -= GTOP_EACH_BYTE ('0');
   bytes = (bytes * 10 + (bytes >> 8)) & G_GUINT64_CONSTANT (0x00ff00ff00ff00ff);
   bytes = (bytes * 100 + (bytes >> 16)) & G_GUINT64_CONSTANT (0x0000ffff0000ffff);
   return (guint32) (bytes * 10000 + (bytes >> 32));
@@ -111,9 +110,9 @@ static guint32 pid_after (const char *at, const char *end) {
 /* The first ',' or ';' from @at on, or some place from @end on. */
 static inline const char *find_delimiter (const char *at, const char *end) {
   for (; at < end; at += 8) {
-    guint64 commas = gtop_load64 (at) ^ EACH_BYTE (','), semicolons = gtop_load64 (at) ^ EACH_BYTE (';');
-    guint64 hits = (((commas - EACH_BYTE (1)) & ~commas) | ((semicolons - EACH_BYTE (1)) & ~semicolons)) &
-                   EACH_BYTE (0x80);
+    guint64 bytes = gtop_load64 (at);
+    guint64 hits =
+        gtop_zero_bytes (bytes ^ GTOP_EACH_BYTE (',')) | gtop_zero_bytes (bytes ^ GTOP_EACH_BYTE (';'));
     if (hits)
       return at + __builtin_ctzll (hits) / 8;
   }
@@ -152,7 +151,7 @@ const char *gtop_log_head (GtopLogShape *shape, const char *line, const char *en
       head->pid = pid_after (clock + CLOCK_BYTES, marker);
       return fields;
     }
-    start = marker + MARKER_BYTES;
+    start = marker + 1; /* it may be the start of the time of a line that broke in */
   }
 }
 

@@ -5,6 +5,7 @@
 
 #define MAX_CLOCKS 64
 #define MAX_DISORDER_NS (2 * GTOP_SECOND) /* how late a thread may write its line */
+#define HOUR (3600 * GTOP_SECOND)
 #define LEAST_RECORD_BYTES 32
 
 /* Each process counts from its own start, and a log may hold several, side by side or one after another. */
@@ -46,8 +47,22 @@ static guint64 distance_by (const Log *self, const Clock *clock, const GtopLogHe
   return clock->pid != head->pid || ahead < -(gint64) MAX_DISORDER_NS ? G_MAXUINT64 : (guint64) ABS (ahead);
 }
 
-static guint64 ledger_time (Log *self, const GtopLogHead *head) {
-  guint64 least = self->n_clocks ? distance_by (self, &self->clocks[self->last_clock], head) : G_MAXUINT64;
+/* Where a line breaks into another's number, those digits run into its hours. Returns the new distance. */
+static guint64 mend_hours (const Log *self, GtopLogHead *head, guint64 distance) {
+  for (guint64 modulus = 10 * HOUR; distance > MAX_DISORDER_NS && modulus <= head->time; modulus *= 10) {
+    GtopLogHead shorter = { .time = head->time % modulus, .pid = head->pid };
+    if (distance_by (self, &self->clocks[self->last_clock], &shorter) <= MAX_DISORDER_NS) {
+      head->time = shorter.time;
+      return 0;
+    }
+  }
+  return distance;
+}
+
+static guint64 ledger_time (Log *self, GtopLogHead *head) {
+  guint64 least = self->n_clocks
+                      ? mend_hours (self, head, distance_by (self, &self->clocks[self->last_clock], head))
+                      : G_MAXUINT64;
   for (guint i = 0; least > MAX_DISORDER_NS && i < MIN (self->n_clocks, MAX_CLOCKS); i++)
     if (distance_by (self, &self->clocks[i], head) < least) {
       least = distance_by (self, &self->clocks[i], head);

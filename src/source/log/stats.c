@@ -80,7 +80,7 @@ void gtop_log_stats_pad (GtopLogStats *self, guint64 index, GtopWord name, gbool
 static GtopPort *port_of (GtopLogStats *self, Element *element, guint64 element_index, guint64 pad_index,
                           gboolean is_output) {
   Pad *pad = element && !element->is_bin ? entry_at (self->pads, pad_index, sizeof *pad, FALSE) : NULL;
-  if (!pad || pad->port)
+  if (!pad || (pad->port && pad->port->part == element->part))
     return pad ? pad->port : NULL;
   g_autofree char *number = g_strdup_printf ("%u", (guint) element_index);
   g_autofree char *element_name = g_strconcat ("element-", number, NULL);

@@ -7,6 +7,8 @@
 #define GTOP_SHARK_HEADER_BYTES 6 /* a 16-bit id and 32 bits of µs */
 #define GTOP_SHARK_MAX_STRING_BYTES 65536
 #define GTOP_SHARK_MAX_CORES 1024
+#define GTOP_SHARK_CPUUSAGE_ID 1
+#define GTOP_SHARK_INTERLATENCY_ID 3
 
 typedef enum {
   GTOP_SHARK_WHOLE,
@@ -29,36 +31,26 @@ static inline guint32 gtop_shark_stamp (const char *header) {
   return (guint32) (gtop_load64 (header) >> 16);
 }
 
-static inline guint64 gtop_shark_number (const GtopSharkFields *fields, GtopSharkNumber which) {
-  const GtopSharkLayout *layout = fields->layout;
-  return gtop_load64 (fields->runs[layout->numbers[which].run] + layout->numbers[which].offset) &
-         layout->numbers[which].mask;
+static inline float gtop_shark_float (const char *at) {
+  guint32 bits = (guint32) gtop_load64 (at);
+  float value;
+  memcpy (&value, &bits, sizeof value);
+  return value;
+}
+
+/* @run is the one after the event's names. */
+static inline guint64 gtop_shark_number (const GtopSharkLayout *layout, const char *run,
+                                         GtopSharkNumber which) {
+  return gtop_load64 (run + layout->numbers[which].offset) & layout->numbers[which].mask;
 }
 
 /* Splits the fields that start at @at. */
-static inline GtopSharkFit gtop_shark_split (const GtopSharkLayout *layout, const char *at, const char *end,
-                                             GtopSharkFields *out) {
-  out->layout = layout;
-  for (guint i = 0;; i++) {
-    if (end - at < (gssize) layout->run_bytes[i])
-      return GTOP_SHARK_CUT;
-    out->runs[i] = at;
-    out->end = at += layout->run_bytes[i];
-    if (i == layout->n_strings)
-      return GTOP_SHARK_WHOLE;
-    const char *zero = memchr (at, '\0', MIN (end - at, GTOP_SHARK_MAX_STRING_BYTES));
-    if (!zero)
-      return end - at < GTOP_SHARK_MAX_STRING_BYTES ? GTOP_SHARK_CUT : GTOP_SHARK_NONSENSE;
-    out->strings[i] = (GtopWord){ at, (gsize) (zero - at) };
-    at = zero + 1;
-  }
-}
+GtopSharkFit gtop_shark_split (const GtopSharkLayout *layout, const char *at, const char *end,
+                               GtopSharkFields *out);
 
-/* Whether its strings look like names: neither empty, nor with control characters, nor badly encoded. */
-gboolean gtop_shark_has_names (const GtopSharkFields *fields);
 /* Works out the number of cores in an undeclared cpuusage event at @header, by where the next event starts.
  * *@n_cores is the last answer, or 0. With @has_ended, no bytes will follow @end. */
 GtopSharkFit gtop_shark_count_cores (const char *header, const char *end, gboolean has_ended, guint *n_cores);
 /* Moves *@at to the next sure start of an event and returns TRUE, or as far as there is none. */
-gboolean gtop_shark_resume (const GtopSharkLayouts *layouts, guint32 last_stamp, const char **at,
-                            const char *end, gboolean has_ended);
+gboolean gtop_shark_resume (const GtopSharkLayouts *layouts, const char **at, const char *end,
+                            gboolean has_ended);

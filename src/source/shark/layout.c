@@ -102,7 +102,6 @@ static void parse_alias (Parser *self) {
 static void place_number (GtopSharkLayout *layout, const char *name, guint size) {
   for (guint i = 0; i < GTOP_SHARK_N_NUMBERS; i++)
     if (g_strcmp0 (name, i == GTOP_SHARK_VALUE ? events[layout->event].value : number_names[i]) == 0) {
-      layout->numbers[i].run = layout->n_strings;
       layout->numbers[i].offset = layout->run_bytes[layout->n_strings];
       layout->numbers[i].mask = G_MAXUINT64 >> (64 - 8 * size);
     }
@@ -117,7 +116,8 @@ static gboolean parse_field (Parser *self, GtopSharkLayout *layout) {
     return FALSE;
   if (size == STRING)
     return (layout->n_strings += count) <= GTOP_SHARK_MAX_STRINGS;
-  place_number (layout, name + (*name == '_'), size);
+  if (layout->n_strings == events[layout->event].n_strings)
+    place_number (layout, name + (*name == '_'), size);
   return (layout->run_bytes[layout->n_strings] += size * count) <= MAX_FIXED_BYTES;
 }
 
@@ -151,7 +151,8 @@ static void parse_event (Parser *self, GtopSharkLayouts *layouts) {
     if (!skip_statement (self))
       return;
   }
-  if (layout.n_strings < events[layout.event].n_strings ||
+  layout.n_names = events[layout.event].n_strings;
+  if (layout.n_strings < layout.n_names ||
       (events[layout.event].value && !layout.numbers[GTOP_SHARK_VALUE].mask))
     layout.event = GTOP_SHARK_OTHER;
   /* Id 0 is the init event of the preamble; later, zeroes are damage. */

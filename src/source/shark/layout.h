@@ -32,10 +32,10 @@ typedef enum {
 /* Runs of fixed size, with a string between each two. */
 typedef struct {
   GtopSharkEvent event;
-  guint n_strings;
+  guint n_strings, n_names; /* the second: how many of them name an element or a pad */
   guint run_bytes[GTOP_SHARK_MAX_STRINGS + 1];
   struct {
-    guint run, offset;
+    guint offset; /* in the run after the event's own names */
     guint64 mask; /* of the eight bytes there; 0 for a number that the event lacks */
   } numbers[GTOP_SHARK_N_NUMBERS];
 } GtopSharkLayout;

@@ -1,7 +1,6 @@
 #include "source/shark/shark.h"
 
-#include "source/ledger/measure.h"
-#include "source/shark/events.h"
+#include "source/shark/subjects.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -10,9 +9,7 @@
 #define PACKET_HEADER_BYTES 40
 #define EXTENDED_ID 0xffff
 #define EXTENDED_HEADER_BYTES 14 /* that id, the real one in 32 bits, and 64 bits of µs */
-#define CPUUSAGE_ID 1
 #define MAX_METADATA_BYTES (4 * 1024 * 1024)
-#define LONG_STEP_US (10U * G_USEC_PER_SEC)
 
 typedef struct {
   GtopReader reader;
@@ -21,6 +18,7 @@ typedef struct {
   char *metadata_path; /* nullable */
   goffset metadata_size;
   GtopSharkLayouts layouts;
+  GtopSharkSubjects subjects;
   GtopSharkLayout guessed_cpuusage;
   guint n_cores;
   guint64 time_us; /* its low 32 bits are the last event's stamp */
@@ -66,57 +64,16 @@ static gboolean read_metadata (Shark *self, GError **error) {
   if (!g_file_get_contents (self->metadata_path, &text, &size, error))
     return FALSE;
   gtop_shark_layouts_parse (&self->layouts, text, size);
+  gtop_shark_subjects_clear (&self->subjects);
   return TRUE;
-}
-
-static void enter_cpuusage (GtopLedger *ledger, const GtopSharkFields *fields) {
-  float loads[GTOP_SHARK_MAX_CORES];
-  guint n = MIN (fields->layout->run_bytes[0] / sizeof (float), G_N_ELEMENTS (loads));
-  for (guint i = 0; i < n; i++) {
-    guint32 bits = (guint32) gtop_load64 (fields->runs[0] + i * sizeof (float));
-    memcpy (&loads[i], &bits, sizeof bits);
-  }
-  gtop_enter_core_loads (ledger, loads, n);
-}
-
-static void enter_queuelevel (GtopLedger *ledger, GtopPort *port, const GtopSharkFields *fields) {
-  guint64 numbers[2 * GTOP_N_LEVELS];
-  for (guint i = 0; i < G_N_ELEMENTS (numbers); i++)
-    numbers[i] = gtop_shark_number (fields, GTOP_SHARK_LEVELS + i);
-  gtop_enter_level (ledger, port, numbers, numbers + GTOP_N_LEVELS);
-}
-
-static void enter (GtopLedger *ledger, const GtopSharkFields *fields) {
-  static const GtopSpelling spellings[] = {
-    [GTOP_SHARK_PROCTIME] = GTOP_SPELT_ELEMENT,   [GTOP_SHARK_INTERLATENCY] = GTOP_SPELT_JOINED,
-    [GTOP_SHARK_FRAMERATE] = GTOP_SPELT_BLURRED,  [GTOP_SHARK_SCHEDULING] = GTOP_SPELT_JOINED,
-    [GTOP_SHARK_QUEUELEVEL] = GTOP_SPELT_ELEMENT, [GTOP_SHARK_BITRATE] = GTOP_SPELT_BLURRED,
-    [GTOP_SHARK_BUFFER] = GTOP_SPELT_COLON,
-  };
-  GtopSharkEvent event = fields->layout->event;
-  GtopPort *port =
-      event > GTOP_SHARK_CPUUSAGE ? gtop_roster_find (ledger, spellings[event], fields->strings[0]) : NULL;
-  guint64 value = gtop_shark_number (fields, GTOP_SHARK_VALUE);
-  switch (event) {
-  case GTOP_SHARK_CPUUSAGE: enter_cpuusage (ledger, fields); break;
-  case GTOP_SHARK_PROCTIME: gtop_enter_proctime (ledger, port, value); break;
-  case GTOP_SHARK_INTERLATENCY:
-    gtop_enter_transit (ledger, port, gtop_roster_find (ledger, GTOP_SPELT_JOINED, fields->strings[1]),
-                        value);
-    break;
-  case GTOP_SHARK_FRAMERATE: gtop_enter_frame_count (ledger, port, (double) value); break;
-  case GTOP_SHARK_SCHEDULING: gtop_enter_sighting (ledger, port, GTOP_SEEN_GAP); break;
-  case GTOP_SHARK_QUEUELEVEL: enter_queuelevel (ledger, port, fields); break;
-  case GTOP_SHARK_BITRATE: gtop_enter_bit_count (ledger, port, (double) value); break;
-  case GTOP_SHARK_BUFFER:
-    gtop_enter_buffer (ledger, port, value, gtop_shark_number (fields, GTOP_SHARK_DURATION));
-    break;
-  default: break;
-  }
 }
 
 static gboolean is_declared (const Shark *self, guint id) {
   return id < GTOP_SHARK_MAX_IDS && self->layouts.by_id[id].event != GTOP_SHARK_UNDECLARED;
+}
+
+static gboolean could_be_id (guint id) {
+  return (id > 0 && id < GTOP_SHARK_MAX_IDS) || id == EXTENDED_ID;
 }
 
 /* Anything but a compact header with a declared id. */
@@ -137,7 +94,7 @@ static GtopSharkFit split_unusual (Shark *self, GtopSharkFields *fields, guint32
     return gtop_shark_split (&init, body, input->end, fields);
   if (is_declared (self, id) || (read_metadata (self, error) && is_declared (self, id)))
     return gtop_shark_split (&self->layouts.by_id[id], body, input->end, fields);
-  if (id != CPUUSAGE_ID || is_extended)
+  if (id != GTOP_SHARK_CPUUSAGE_ID || is_extended)
     return GTOP_SHARK_NONSENSE;
   GtopSharkFit fit = gtop_shark_count_cores (input->at, input->end, input->has_ended, &self->n_cores);
   self->guessed_cpuusage =
@@ -145,14 +102,20 @@ static GtopSharkFit split_unusual (Shark *self, GtopSharkFields *fields, guint32
   return fit == GTOP_SHARK_WHOLE ? gtop_shark_split (&self->guessed_cpuusage, body, input->end, fields) : fit;
 }
 
+/* Whether a stamp far from the last one is damage, going by the header after it. */
+static gboolean is_stray (const Shark *self, guint32 stamp, const char *next) {
+  guint32 later = gtop_shark_stamp (next);
+  return later - (guint32) self->time_us < GTOP_SHARK_LONG_STEP_US ||
+         (later - stamp >= GTOP_SHARK_LONG_STEP_US && !is_declared (self, gtop_shark_id (next)));
+}
+
 /* Stamps wrap every 71.6 minutes, so only the step from the last one counts. @next is NULL where no header
  * follows yet. */
 static void move_time (Shark *self, guint32 stamp, const char *next) {
   guint32 last = (guint32) self->time_us, step = stamp - last;
-  if (G_UNLIKELY (step >= LONG_STEP_US && self->has_time)) {
-    gboolean is_late = last - stamp < LONG_STEP_US;
-    gboolean is_stray = next && gtop_shark_id (next) != 0 && gtop_shark_stamp (next) - last < LONG_STEP_US;
-    if (is_late || is_stray)
+  if (G_UNLIKELY (step >= GTOP_SHARK_LONG_STEP_US && self->has_time)) {
+    gboolean is_late = last - stamp < GTOP_SHARK_LONG_STEP_US;
+    if (is_late || (next && is_stray (self, stamp, next)))
       return;
   }
   self->time_us += step;
@@ -175,8 +138,8 @@ static GtopTick *next_tick (GtopReader *reader, GError **error) {
   if (!pass_preamble (self, error))
     return NULL;
   while (gtop_input_size (input) >= GTOP_SHARK_HEADER_BYTES) {
-    if (G_UNLIKELY (self->is_adrift) && !gtop_shark_resume (&self->layouts, (guint32) self->time_us,
-                                                            &input->at, input->end, input->has_ended))
+    if (G_UNLIKELY (self->is_adrift) &&
+        !gtop_shark_resume (&self->layouts, &input->at, input->end, input->has_ended))
       return NULL;
     guint id = gtop_shark_id (input->at);
     guint32 stamp = gtop_shark_stamp (input->at);
@@ -188,9 +151,9 @@ static GtopTick *next_tick (GtopReader *reader, GError **error) {
       return NULL;
     const char *next =
         fit == GTOP_SHARK_WHOLE && input->end - fields.end >= GTOP_SHARK_HEADER_BYTES ? fields.end : NULL;
-    /* Damage that begins inside an event shows as an odd name with no event after it. */
+    /* Damage that begins inside an event shows only after it. */
     self->is_adrift = fit == GTOP_SHARK_NONSENSE ||
-                      (next && !is_declared (self, gtop_shark_id (next)) && !gtop_shark_has_names (&fields));
+                      (next && fields.layout->n_names > 0 && !could_be_id (gtop_shark_id (next)));
     if (G_UNLIKELY (self->is_adrift)) {
       self->ledger->lost++;
       input->at++;
@@ -201,9 +164,10 @@ static GtopTick *next_tick (GtopReader *reader, GError **error) {
       GtopTick *tick = gtop_ledger_reach (self->ledger, self->time_us * GTOP_US);
       if (tick)
         return tick;
-      enter (self->ledger, &fields);
+      gtop_shark_enter (&self->subjects, self->ledger, input->at, &fields);
     }
-    input->at = fields.end;
+    input->at =
+        gtop_shark_enter_familiar (&self->subjects, self->ledger, fields.end, input->end, &self->time_us);
   }
   return NULL;
 }
@@ -225,6 +189,7 @@ static char *explain (GtopReader *reader) {
 
 static void shark_free (GtopReader *reader) {
   Shark *self = (Shark *) reader;
+  gtop_shark_subjects_clear (&self->subjects);
   gtop_ledger_free (self->ledger);
   g_free (self->metadata_path);
   g_free (self);
