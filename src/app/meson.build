@@ -1,4 +1,5 @@
 app_sources = files(
+  'archive.c',
   'capture.c',
   'main.c',
   'options.c',

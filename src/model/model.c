@@ -4,7 +4,6 @@
 #include <string.h>
 
 #define MAX_WINDOW_TICKS 60 /* finer ticks are merged */
-#define MAX_GONE 4096       /* entities of every kind: about a thousand elements */
 #define MAX_ENTRIES 200000  /* more than the element and thread limits allow */
 #define MAX_NESTING 256
 #define NEVER G_MAXUINT64
@@ -84,9 +83,10 @@ static void add_sample (GtopModel *self, const GtopTick *tick, const GtopSample 
   if (!entry)
     return;
   gtop_counters_merge (&entry->run, &sample->counters);
-  if (gtop_entry_is_steady_in (entry, tick))
+  /* Totals come only after so long that start-up is a small part of them. */
+  if ((tick->flags & GTOP_TICK_TOTALS) || gtop_entry_is_steady_in (entry, tick))
     gtop_counters_merge (&entry->steady, &sample->counters);
-  if (sample->counters.values[GTOP_GAP] > 0)
+  if (sample->counters.values[GTOP_GAP] > 0 && !(tick->flags & GTOP_TICK_TOTALS))
     entry->gaps[entry->n_gaps++ % GTOP_GAPS_KEPT] = sample->counters.values[GTOP_GAP];
   if (entry->pipeline && sample->counters.values[GTOP_BUFFERS] > 0 && is_at_sink (self, entry))
     entry->pipeline->has_delivered = TRUE;
@@ -158,11 +158,11 @@ static void forget_oldest_gone (GtopModel *self) {
   GTOP_EACH (GtopEntry, entry, self->entries)
     if (entry->gone_at)
       g_array_append_val (times, entry->gone_at);
-  if (times->len <= MAX_GONE)
+  if (times->len <= GTOP_MAX_GONE)
     return;
   g_array_sort (times, compare_times);
   /* What went in one tick stays or goes together: a large pipeline ends all at once. */
-  guint64 cutoff = g_array_index (times, guint64, times->len - MAX_GONE);
+  guint64 cutoff = g_array_index (times, guint64, times->len - GTOP_MAX_GONE);
   forget_gone (self, cutoff);
 }
 

@@ -9,6 +9,7 @@
 
 #define GTOP_MAX_ELEMENTS 10000
 #define GTOP_MAX_THREADS 1024
+#define GTOP_MAX_GONE 4096 /* entities kept after they have gone: about a thousand elements */
 #define GTOP_MAX_RECORD_BYTES (1024 * 1024)
 
 #define GTOP_ERROR g_quark_from_static_string ("gst-top")

@@ -28,6 +28,9 @@ guint32 gtop_block_checksum (guint8 version, const guint8 *payload, gsize size);
 /* Appends @tick to @out as one or more blocks. */
 void gtop_tick_encode (const GtopTick *tick, GByteArray *out);
 
+/* Whether @bytes start with a block that begins a GTOP_TICK_TOTALS tick. Its checksum is not tested. */
+gboolean gtop_block_begins_totals (const guint8 *bytes, gsize size, guint64 *time_ns);
+
 typedef struct GtopDecoder GtopDecoder;
 
 GtopDecoder *gtop_decoder_new (void);
@@ -39,3 +42,8 @@ void gtop_decoder_feed (GtopDecoder *self, const guint8 *bytes, gsize size);
 /* Damage is skipped, and counted in the next tick's @lost.
  * Returns: (transfer full) (nullable): NULL when more bytes are needed, or with @error for a newer format. */
 GtopTick *gtop_decoder_next (GtopDecoder *self, GError **error);
+/* The same for a recording, which can be entered anywhere: starts at the first checkpoint, and passes over
+ * any totals but those that it starts at. */
+GtopTick *gtop_decoder_next_in_run (GtopDecoder *self, GError **error);
+/* The damage since the last tick, which will then not be counted in the next. */
+guint64 gtop_decoder_take_lost (GtopDecoder *self);

@@ -49,6 +49,7 @@ typedef enum {
   GTOP_LOAD_READINGS,
   GTOP_LOAD_PERMILLE,
   GTOP_LOAD_PEAK_PERMILLE,
+  GTOP_FORGOTTEN, /* the process, in totals: elements so long gone that they are left out */
   GTOP_N_FIELDS
 } GtopField;
 

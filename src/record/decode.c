@@ -8,10 +8,10 @@
 struct GtopDecoder {
   GByteArray *input;
   guint consumed;
-  GtopTick *partial; /* between its BEGIN and its END */
-  GQueue ready;      /* of GtopTick */
-  guint64 lost;
-  gboolean in_damage;
+  GtopTick *partial;         /* between its BEGIN and its END */
+  GQueue ready;              /* of GtopTick */
+  guint64 lost, passed_over; /* damaged; whole, but before any checkpoint */
+  gboolean in_damage, has_read, has_begun;
 };
 
 /* Reading past the end sets @failed and yields zeroes, so callers check once. */
@@ -132,12 +132,24 @@ static void read_payload (GtopDecoder *self, Cursor payload) {
   }
 }
 
+static gboolean refuse_version (const guint8 *header, GError **error) {
+  g_set_error (error, GTOP_ERROR, GTOP_ERROR_INPUT,
+               "its format is version %u, and this gst-top reads up to version %u; use a newer gst-top",
+               header[GTOP_BLOCK_MAGIC_BYTES], GTOP_FORMAT_VERSION);
+  return FALSE;
+}
+
 /* Returns FALSE when it can go no further. */
 static gboolean read_block (GtopDecoder *self, GError **error) {
   gsize available = self->input->len - self->consumed;
   if (available < GTOP_BLOCK_HEADER_BYTES)
     return FALSE;
   const guint8 *header = self->input->data + self->consumed, *payload = header + GTOP_BLOCK_HEADER_BYTES;
+  /* A newer format may frame its blocks in another way. Further on, such a byte is more likely damage. */
+  if (!self->has_read && memcmp (header, GTOP_BLOCK_MAGIC, GTOP_BLOCK_MAGIC_BYTES) == 0 &&
+      header[GTOP_BLOCK_MAGIC_BYTES] > GTOP_FORMAT_VERSION)
+    return refuse_version (header, error);
+  self->has_read = TRUE;
   guint32 words[2];
   memcpy (words, header + GTOP_BLOCK_MAGIC_BYTES + 1, sizeof words);
   guint32 size = GUINT32_FROM_LE (words[0]) & 0xffffff;
@@ -152,12 +164,8 @@ static gboolean read_block (GtopDecoder *self, GError **error) {
     self->consumed++;
     return TRUE;
   }
-  if (header[GTOP_BLOCK_MAGIC_BYTES] > GTOP_FORMAT_VERSION) {
-    g_set_error (error, GTOP_ERROR, GTOP_ERROR_INPUT,
-                 "its format is version %u, and this gst-top reads up to version %u; use a newer gst-top",
-                 header[GTOP_BLOCK_MAGIC_BYTES], GTOP_FORMAT_VERSION);
-    return FALSE;
-  }
+  if (header[GTOP_BLOCK_MAGIC_BYTES] > GTOP_FORMAT_VERSION)
+    return refuse_version (header, error);
   read_payload (self, (Cursor){ payload, payload + size, FALSE });
   self->consumed += GTOP_BLOCK_HEADER_BYTES + size;
   return TRUE;
@@ -177,6 +185,8 @@ void gtop_decoder_free (GtopDecoder *self) {
 }
 
 void gtop_decoder_feed (GtopDecoder *self, const guint8 *bytes, gsize size) {
+  if (size == 0)
+    return;
   if (self->consumed > 0)
     g_byte_array_remove_range (self->input, 0, self->consumed);
   self->consumed = 0;
@@ -187,4 +197,34 @@ GtopTick *gtop_decoder_next (GtopDecoder *self, GError **error) {
   while (g_queue_is_empty (&self->ready) && read_block (self, error))
     ;
   return g_queue_pop_head (&self->ready);
+}
+
+GtopTick *gtop_decoder_next_in_run (GtopDecoder *self, GError **error) {
+  for (GtopTick *tick; (tick = gtop_decoder_next (self, error)); gtop_tick_free (tick)) {
+    gboolean is_totals = (tick->flags & GTOP_TICK_TOTALS) != 0;
+    if (self->has_begun ? !is_totals : (tick->flags & GTOP_TICK_CHECKPOINT) != 0) {
+      self->has_begun = TRUE;
+      tick->lost += self->passed_over;
+      self->passed_over = 0;
+      return tick;
+    }
+    if (!is_totals)
+      self->passed_over += tick->lost + 1;
+  }
+  return NULL;
+}
+
+guint64 gtop_decoder_take_lost (GtopDecoder *self) {
+  guint64 lost = self->lost;
+  self->lost = 0;
+  return lost;
+}
+
+gboolean gtop_block_begins_totals (const guint8 *bytes, gsize size, guint64 *time_ns) {
+  Cursor cursor = { bytes, bytes + size, FALSE };
+  get_bytes (&cursor, GTOP_BLOCK_HEADER_BYTES);
+  gboolean begins = (get_number (&cursor) & 7) == GTOP_ITEM_BEGIN;
+  *time_ns = get_number (&cursor);
+  get_number (&cursor); /* the duration */
+  return (get_number (&cursor) & GTOP_TICK_TOTALS) && begins && !cursor.failed;
 }

@@ -8,6 +8,7 @@ record = declare_dependency(
     'entity.c',
     'file.c',
     'histogram.c',
+    'recorder.c',
     'tick.c',
     dependencies: record_deps,
     gnu_symbol_visibility: 'hidden'))

@@ -56,6 +56,12 @@ static void merge_entities (GPtrArray *entities, const GPtrArray *later) {
 }
 
 void gtop_tick_merge (GtopTick *self, const GtopTick *later) {
+  if (later->flags & GTOP_TICK_RESTART) {
+    g_ptr_array_set_size (self->entities, 0);
+    g_ptr_array_set_size (self->samples, 0);
+    g_hash_table_remove_all (self->sample_index);
+    self->duration_ns = self->lost = self->flags = 0;
+  }
   self->time_ns = later->time_ns;
   self->duration_ns += later->duration_ns;
   self->lost += later->lost;

@@ -11,6 +11,7 @@ typedef enum {
   GTOP_TICK_SUSPENDED = 1 << 2,  /* the whole process stood still for part of it */
   GTOP_TICK_LAST = 1 << 3,
   GTOP_TICK_RESTART = 1 << 4, /* the first of another run: all before it is to be forgotten */
+  GTOP_TICK_TOTALS = 1 << 5,  /* all the ticks before it, merged; read it or them, not both */
 } GtopTickFlags;
 
 typedef struct {

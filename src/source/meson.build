@@ -25,5 +25,7 @@ source = declare_dependency(
     'shark/shark.c',
     'steward.c',
     'shark/subjects.c',
+    'recording.c',
     'stream.c',
+    'tape.c',
     dependencies: source_deps))

@@ -1,12 +1,14 @@
 #include "source/readers.h"
 
 #include "source/log/log.h"
+#include "source/recording.h"
 #include "source/shark/shark.h"
 
 #include <string.h>
 
 /* Asked in this order. */
 static const GtopReaderKind *const kinds[] = {
+  &gtop_recording_reader,
   &gtop_shark_reader,
   &gtop_log_reader, /* last: it takes any text */
   NULL,

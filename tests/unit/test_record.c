@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static int compare_values (const void *a, const void *b) {
   return (*(const guint64 *) a > *(const guint64 *) b) - (*(const guint64 *) a < *(const guint64 *) b);
@@ -124,6 +125,10 @@ static void test_damage_is_skipped_and_counted (void) {
     gtop_decoder_feed (decoder, bytes->data, bytes->len);
     bytes->data[at] ^= 0x04;
     g_autoptr (GtopTick) decoded = gtop_decoder_next (decoder, &error);
+    if (at == GTOP_BLOCK_MAGIC_BYTES) {
+      g_assert_nonnull (strstr (error->message, "version 5"));
+      continue;
+    }
     g_assert_no_error (error);
     g_assert_nonnull (decoded);
     assert_same_tick (second, decoded);
