@@ -1,4 +1,5 @@
 subdir('elements')
+subdir('programs')
 
 support = declare_dependency(
   include_directories: include_directories('.'),
@@ -13,6 +14,7 @@ unit_tests = [
   'advice',
   'dashboard',
   'machine',
+  'merger',
   'model',
   'record',
   'stall',
@@ -22,6 +24,8 @@ unit_tests = [
 
 # live/test_NAME.py: the real program on real pipelines. They time things, so they run one at a time.
 live_tests = [
+  'attach',
+  'command',
   'estimate',
   'logs',
   'shark',
@@ -42,6 +46,6 @@ python = find_program('python3')
 foreach name : live_tests
   test(name, python, args: ['-B', files('live/test_' + name + '.py')],
     env: {'GTOP_BUILD': meson.project_build_root()},
-    depends: [gst_top, tracer_plugin, test_elements],
+    depends: [gst_top, tracer_plugin, test_elements, test_programs],
     protocol: 'tap', suite: 'live', is_parallel: false, timeout: 900)
 endforeach

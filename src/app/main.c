@@ -1,7 +1,10 @@
 #include "app/paths.h"
+#include "app/pick.h"
 #include "app/run.h"
 #include "app/signals.h"
 #include "config.h"
+#include "source/attach.h"
+#include "source/command.h"
 #include "source/launch.h"
 #include "source/path.h"
 #include "ui/terminal.h"
@@ -24,25 +27,41 @@ static void print_log_message (const char *domain, GLogLevelFlags level, const c
 
 /* Returns: (transfer full) (nullable) */
 static GtopSource *open_source (const GtopOptions *options, gboolean draws, GError **error) {
-  if (!options->words[1] && gtop_is_path (options->words[0])) {
+  if (options->words && !options->words[1] && gtop_is_path (options->words[0])) {
     GtopReadOptions read = { .interval_ns = options->delay_ns,
                              .follows = options->follow || draws,
                              .is_summary = options->report && !options->iterations };
     return gtop_path_new (options->words[0], &read, options->iterations, error);
   }
   g_autofree char *plugin_path = gtop_find_plugin (error);
+  if (!plugin_path)
+    return NULL;
+  g_autofree char *plugin_dir = g_path_get_dirname (plugin_path);
+  if (options->pid)
+    return gtop_attach_new (options->pid, options->delay_ns, plugin_dir, error);
+  if (options->command)
+    return gtop_command_new (options->command, options->delay_ns, plugin_dir,
+                             !gtop_output_is_stdout (options->output));
   GtopLaunchOptions launch = { (const char *const *) options->words, g_intern_string (plugin_path),
                                options->delay_ns, options->verbose, gtop_prepare_thread_for_crash };
-  return plugin_path ? gtop_launch_new (&launch, error) : NULL;
+  return gtop_launch_new (&launch, error);
 }
 
-static gboolean watch (const GtopOptions *options, GtopOutcome *outcome, GError **error) {
+static gboolean watch (GtopOptions *options, GtopOutcome *outcome, GError **error) {
   GtopTheme theme;
   gboolean may_draw = !options->batch && !options->report && gtop_terminal_is_available ();
   if ((may_draw || options->theme) && !gtop_find_theme (options->theme, &theme, error))
     return FALSE;
 
   gboolean stdout_is_terminal = isatty (STDOUT_FILENO);
+  if (!options->words && !options->command && !options->pid) {
+    if (may_draw && stdout_is_terminal)
+      options->pid = gtop_pick_traced (&theme, error);
+    else
+      gtop_print_traced ();
+    if (!options->pid)
+      return !*error;
+  }
   g_auto (GtopOutput) output = gtop_output_reserve_stdout ();
   GtopSource *source = open_source (options, may_draw && stdout_is_terminal, error);
   if (!source)
@@ -50,6 +69,7 @@ static gboolean watch (const GtopOptions *options, GtopOutcome *outcome, GError 
   if (source->writes_stdout)
     gtop_output_yield_stdout (&output);
   gboolean draws = may_draw && (stdout_is_terminal || (source->writes_stdout && isatty (STDERR_FILENO)));
+  source->has_dashboard = draws;
   if (options->output && !gtop_output_open (&output, options->output, !draws && !options->report, error)) {
     source->free (source);
     return FALSE;
@@ -83,7 +103,8 @@ int main (int argc, char **argv) {
   if (outcome.exit_status)
     status = outcome.exit_status;
   if (outcome.is_stuck) {
-    gtop_complain ("the pipeline did not shut down, and was left as it is");
+    gtop_complain (options.command ? "the command did not stop when it was interrupted, and was terminated"
+                                   : "the pipeline did not shut down, and was left as it is");
     (void) fflush (NULL);
     _exit (status); /* exit handlers would run under its threads' feet */
   }

@@ -5,6 +5,7 @@ app_sources = files(
   'options.c',
   'output.c',
   'paths.c',
+  'pick.c',
   'preferences.c',
   'run.c',
   'screen.c',

@@ -1,5 +1,7 @@
 #include "app/options.h"
 
+#include "source/traced.h"
+
 #define DAY_S 86400.0
 
 G_GNUC_PRINTF (2, 3) static gboolean refuse (GError **error, const char *format, ...) {
@@ -33,6 +35,9 @@ static gboolean parse_format (GtopOptions *self, const char *name, GError **erro
 }
 
 static gboolean parse_sort (GtopOptions *self, const char *key, GError **error) {
+  /* Without the tracer, only CPU time is known. */
+  if (!key && self->pid && !gtop_is_traced (self->pid) && !gtop_asks_for_tracer (self->pid))
+    key = "cpu";
   self->is_sort_given = key != NULL;
   self->sort = gtop_metric_find (key ? key : "busy");
   g_autoptr (GString) keys = g_string_new (NULL);
@@ -41,11 +46,38 @@ static gboolean parse_sort (GtopOptions *self, const char *key, GError **error) 
   return self->sort || refuse (error, "there is no metric \"%s\" to sort by; choose from %s", key, keys->str);
 }
 
+/* Returns: (transfer full): the arguments up to "--"; those after it become the command. */
+static char **split_off_command (GtopOptions *self, char **arguments) {
+  char **own = g_strdupv (arguments);
+  for (char **word = own; *word && !self->command; word++)
+    if (word > own && g_str_equal (*word, "--")) {
+      self->command = g_strdupv (word + 1);
+      for (char **rest = word; *rest; rest++)
+        g_clear_pointer (rest, g_free);
+    }
+  return own;
+}
+
+static gboolean parse_input (GtopOptions *self, const char *pid, gboolean wants_figures, GError **error) {
+  guint64 number = 0;
+  if (pid && !g_ascii_string_to_unsigned (pid, 10, 1, G_MAXINT, &number, NULL))
+    return refuse (error, "--pid takes a process id, not \"%s\"", pid);
+  self->pid = (int) number;
+  if (self->command && !self->command[0])
+    return refuse (error, "no command follows --");
+  int n_inputs = (self->words != NULL) + (self->command != NULL) + (pid != NULL);
+  if (n_inputs > 1)
+    return refuse (error, "give only one of a pipeline, a path, --pid and -- COMMAND");
+  return n_inputs == 1 || self->version || !wants_figures ||
+         refuse (error, "no pipeline was given, nor a path, --pid or -- COMMAND");
+}
+
 gboolean gtop_options_parse (GtopOptions *self, char **arguments, GError **error) {
   g_autofree char *delay = NULL, *window = NULL, *duration = NULL, *iterations = NULL, *format = NULL,
-                  *sort = NULL;
+                  *sort = NULL, *pid = NULL;
   *self = (GtopOptions){ .delay_ns = GTOP_SECOND, .window_ns = 5 * GTOP_SECOND };
   const GOptionEntry entries[] = {
+    { "pid", 'p', 0, G_OPTION_ARG_STRING, &pid, "Watch a running process", "PID" },
     { "delay", 'd', 0, G_OPTION_ARG_STRING, &delay, "Time between ticks (default 1)", "SECS" },
     { "window", 'w', 0, G_OPTION_ARG_STRING, &window, "The rolling window (default 5)", "SECS" },
     { "duration", 't', 0, G_OPTION_ARG_STRING, &duration, "Stop this long after launch", "SECS" },
@@ -65,19 +97,22 @@ gboolean gtop_options_parse (GtopOptions *self, char **arguments, GError **error
     { "verbose", 'v', 0, G_OPTION_ARG_NONE, &self->verbose,
       "Print caps and other property changes to standard error", NULL },
     { "version", 'V', 0, G_OPTION_ARG_NONE, &self->version, "Print the version", NULL },
-    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->words, NULL, "PIPELINE... | PATH | -" },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->words, NULL,
+      "PIPELINE... | PATH | - | -- COMMAND..." },
     { 0 },
   };
   g_autoptr (GOptionContext) context = g_option_context_new (NULL);
   g_option_context_set_summary (
-      context, "Runs a GStreamer pipeline, and shows which element limits it, why, and what to change.\n"
-               "Give the pipeline as one quoted argument, or as words as for gst-launch-1.0.\n"
-               "A PATH is a GstShark trace, a tracer log or a recording; - is standard input.");
+      context,
+      "Runs a GStreamer pipeline, and shows which element limits it, why, and what to change.\n"
+      "Give the pipeline as one quoted argument, or as words as for gst-launch-1.0.\n"
+      "A PATH is a GstShark trace, a tracer log or a recording; - is standard input.\n"
+      "After --, any program is run with the tracer. With no input, lists the processes that have it.");
   g_option_context_set_description (
       context,
       "Example:\n  gst-top \"videotestsrc ! videoconvert ! identity sleep-time=20000 ! fakesink\"\n");
   g_option_context_add_main_entries (context, entries, NULL);
-  g_auto (GStrv) left = g_strdupv (arguments);
+  g_auto (GStrv) left = split_off_command (self, arguments);
   g_autoptr (GError) complaint = NULL;
   if (!g_option_context_parse_strv (context, &left, &complaint))
     return refuse (error, "%s", complaint->message);
@@ -85,9 +120,8 @@ gboolean gtop_options_parse (GtopOptions *self, char **arguments, GError **error
     return refuse (error, "--iterations takes a whole number from 1 up, not \"%s\"", iterations);
   if (self->batch && self->report)
     return refuse (error, "--batch and --report cannot be used together");
-  if (!self->words && !self->version)
-    return refuse (error, "no pipeline was given");
-  return parse_seconds ("delay", delay, 0.01, DAY_S, &self->delay_ns, error) &&
+  return parse_input (self, pid, self->report || format || self->output, error) &&
+         parse_seconds ("delay", delay, 0.01, DAY_S, &self->delay_ns, error) &&
          parse_seconds ("window", window, 0.01, DAY_S, &self->window_ns, error) &&
          parse_seconds ("duration", duration, 0.001, 49 * DAY_S, &self->duration_ns, error) &&
          parse_format (self, format, error) && parse_sort (self, sort, error);
@@ -97,4 +131,5 @@ void gtop_options_clear (GtopOptions *self) {
   g_free (self->output);
   g_free (self->theme);
   g_strfreev (self->words);
+  g_strfreev (self->command);
 }

@@ -12,7 +12,9 @@ typedef struct {
   const GtopMetric *sort;
   gboolean is_sort_given;
   char *output, *theme;
-  char **words;
+  /* At most one input is given. */
+  char **words, **command;
+  int pid;
 } GtopOptions;
 
 /* Errors are GTOP_ERROR_USAGE. --help prints and exits. */

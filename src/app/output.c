@@ -33,9 +33,13 @@ static gboolean fail (const GtopOutput *self, int number, GError **error) {
   return FALSE;
 }
 
+gboolean gtop_output_is_stdout (const char *path) {
+  static const char *const names[] = { "-", "/dev/stdout", NULL };
+  return !path || g_strv_contains (names, path);
+}
+
 gboolean gtop_output_open (GtopOutput *self, const char *path, gboolean is_stream, GError **error) {
-  static const char *const stdout_names[] = { "-", "/dev/stdout", NULL };
-  if (g_strv_contains (stdout_names, path))
+  if (gtop_output_is_stdout (path))
     return TRUE;
   gtop_output_clear (self);
   *self = (GtopOutput){ .fd = -1, .path = g_strdup (path) };

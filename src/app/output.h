@@ -12,6 +12,8 @@ typedef struct {
 GtopOutput gtop_output_reserve_stdout (void);
 /* The pipeline's data needs it after all; gst-top's own text then goes to standard error. */
 void gtop_output_yield_stdout (GtopOutput *self);
+/* Whether @path is NULL, or a name for standard output. */
+gboolean gtop_output_is_stdout (const char *path);
 /* With @is_stream, @path is emptied now and written as the run goes. Otherwise it is only checked now, and
  * replaced by the one write, so that a failure leaves what was there. */
 gboolean gtop_output_open (GtopOutput *self, const char *path, gboolean is_stream, GError **error);

@@ -18,9 +18,12 @@ gboolean gtop_proc_read (const char *path, char *text, gsize size) {
   return got > 0;
 }
 
-static gboolean read_task_file (int tid, const char *file, char *text, gsize size) {
+static gboolean read_task_file (int pid, int tid, const char *file, char *text, gsize size) {
   char path[64];
-  g_snprintf (path, sizeof path, TASKS "/%d/%s", tid, file);
+  if (pid)
+    g_snprintf (path, sizeof path, "/proc/%d/task/%d/%s", pid, tid, file);
+  else
+    g_snprintf (path, sizeof path, TASKS "/%d/%s", tid, file);
   return gtop_proc_read (path, text, size);
 }
 
@@ -33,18 +36,23 @@ guint64 gtop_proc_thread_cpu_ns (int tid) {
   return gtop_clock_ns ((clockid_t) (~(guint) tid << 3 | 6));
 }
 
-gboolean gtop_proc_thread_runnable_ns (int tid, guint64 *out) {
+gboolean gtop_proc_schedstat (int pid, int tid, guint64 *cpu_ns, guint64 *runnable_ns) {
   char text[96], *at;
-  if (!read_task_file (tid, "schedstat", text, sizeof text))
+  if (!read_task_file (pid, tid, "schedstat", text, sizeof text))
     return FALSE;
-  g_ascii_strtoull (text, &at, 10);
-  *out = g_ascii_strtoull (at, &at, 10);
+  *cpu_ns = g_ascii_strtoull (text, &at, 10);
+  *runnable_ns = g_ascii_strtoull (at, &at, 10);
   return g_ascii_strtoull (at, NULL, 10) > 0; /* "0 0 0" where accounting is off */
+}
+
+gboolean gtop_proc_thread_runnable_ns (int tid, guint64 *out) {
+  guint64 cpu;
+  return gtop_proc_schedstat (0, tid, &cpu, out);
 }
 
 gboolean gtop_proc_thread_name (int tid, char name[GTOP_THREAD_NAME_BYTES]) {
   char text[GTOP_THREAD_NAME_BYTES + 1];
-  if (!read_task_file (tid, "comm", text, sizeof text))
+  if (!read_task_file (0, tid, "comm", text, sizeof text))
     return FALSE;
   g_strlcpy (name, g_strchomp (text), GTOP_THREAD_NAME_BYTES);
   return TRUE;
@@ -55,14 +63,19 @@ guint gtop_proc_thread_count (void) {
   return stat (TASKS, &info) == 0 ? (guint) gtop_minus (info.st_nlink, 2) : 0;
 }
 
-GArray *gtop_proc_list_threads (void) {
-  GArray *tids = g_array_new (FALSE, FALSE, sizeof (int));
-  g_autoptr (GDir) dir = g_dir_open (TASKS, 0, NULL);
+GArray *gtop_proc_list_ids (const char *folder) {
+  GArray *ids = g_array_new (FALSE, FALSE, sizeof (int));
+  g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
   for (const char *name; dir && (name = g_dir_read_name (dir));) {
-    int tid = (int) g_ascii_strtoll (name, NULL, 10);
-    g_array_append_val (tids, tid);
+    int id = (int) g_ascii_strtoll (name, NULL, 10);
+    if (id > 0)
+      g_array_append_val (ids, id);
   }
-  return tids;
+  return ids;
+}
+
+GArray *gtop_proc_list_threads (void) {
+  return gtop_proc_list_ids (TASKS);
 }
 
 gboolean gtop_proc_rss_bytes (guint64 *out) {

@@ -21,9 +21,13 @@ int gtop_proc_own_tid (void);
 guint64 gtop_proc_thread_cpu_ns (int tid);
 /* Time spent ready to run with no core. Returns FALSE where the kernel does not keep it. */
 gboolean gtop_proc_thread_runnable_ns (int tid, guint64 *out);
+/* The same and the CPU time, for a thread of any process; @pid 0 is this one. */
+gboolean gtop_proc_schedstat (int pid, int tid, guint64 *cpu_ns, guint64 *runnable_ns);
 gboolean gtop_proc_thread_name (int tid, char name[GTOP_THREAD_NAME_BYTES]);
 /* Much cheaper than listing them. Returns 0 where /proc is not mounted. */
 guint gtop_proc_thread_count (void);
 /* Returns: (transfer full): an array of int. */
 GArray *gtop_proc_list_threads (void);
+/* Returns: (transfer full): those names in @folder that are numbers, as an array of int. */
+GArray *gtop_proc_list_ids (const char *folder);
 gboolean gtop_proc_rss_bytes (guint64 *out);

@@ -9,6 +9,7 @@ record = declare_dependency(
     'file.c',
     'histogram.c',
     'recorder.c',
+    'request.c',
     'tick.c',
     dependencies: record_deps,
     gnu_symbol_visibility: 'hidden'))

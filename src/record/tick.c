@@ -37,6 +37,15 @@ GtopCounters *gtop_tick_counters (GtopTick *self, guint32 id) {
   return &sample->counters;
 }
 
+static int compare_ids (gconstpointer a, gconstpointer b) {
+  guint32 x = (*(GtopEntity *const *) a)->id, y = (*(GtopEntity *const *) b)->id;
+  return (x > y) - (x < y);
+}
+
+void gtop_tick_sort_entities (GtopTick *self) {
+  g_ptr_array_sort (self->entities, compare_ids);
+}
+
 /* Keeps one description of each id: the latest, in the place of the first. */
 static void merge_entities (GPtrArray *entities, const GPtrArray *later) {
   g_autoptr (GHashTable) places = g_hash_table_new (NULL, NULL);

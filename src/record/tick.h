@@ -38,5 +38,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (GtopTick, gtop_tick_free)
 GtopCounters *gtop_tick_counters (GtopTick *self, guint32 id);
 /* Returns: (transfer none) (nullable) */
 const GtopCounters *gtop_tick_find (const GtopTick *self, guint32 id);
+/* By id, which is by age. */
+void gtop_tick_sort_entities (GtopTick *self);
 /* Extends @self by the tick that follows it. Nothing is lost but the boundary between them. */
 void gtop_tick_merge (GtopTick *self, const GtopTick *later);

@@ -20,4 +20,5 @@ struct GtopSource {
   int exit_status;        /* set before the end, where a program that was run has one to pass on */
   gboolean writes_stdout; /* the watched pipeline's data goes there, so nothing else may */
   GtopTuning *tuning;     /* NULL for all but a pipeline that gst-top launched: others are only watched */
+  gboolean has_dashboard; /* set before the start: the keyboard is not the input's */
 };

@@ -1,10 +1,9 @@
 #include "tracer/outlet.h"
 
+#include "probe/descriptor.h"
 #include "record/codec.h"
 
 #include <errno.h>
-#include <pthread.h>
-#include <signal.h>
 #include <unistd.h>
 
 /* Merged ticks grow only while entities come and go. */
@@ -12,23 +11,15 @@
 
 /* Reference-counted: its maker and its thread hold one each. */
 struct GtopOutlet {
-  int fd;
+  GtopDescriptor file;
   char *label;
   GMutex lock;
   GCond changed;
   GtopTick *pending;
   guint64 lost;
-  gboolean needs_checkpoint, closing, finished;
+  gboolean is_due; /* @pending is to be written, and not just held */
+  gboolean is_writing, needs_checkpoint, closing, finished;
 };
-
-GThread *gtop_quiet_thread_new (const char *name, GThreadFunc function, gpointer data) {
-  sigset_t all, before;
-  sigfillset (&all);
-  pthread_sigmask (SIG_SETMASK, &all, &before);
-  GThread *thread = g_thread_try_new (name, function, data, NULL);
-  pthread_sigmask (SIG_SETMASK, &before, NULL);
-  return thread;
-}
 
 static void outlet_finalize (gpointer data) {
   GtopOutlet *self = data;
@@ -38,11 +29,17 @@ static void outlet_finalize (gpointer data) {
   g_free (self->label);
 }
 
-static gboolean write_tick (const GtopOutlet *self, const GtopTick *tick) {
-  g_autoptr (GByteArray) bytes = g_byte_array_new ();
-  gtop_tick_encode (tick, bytes);
-  for (gsize done = 0; done < bytes->len;) {
-    ssize_t wrote = write (self->fd, bytes->data + done, bytes->len - done);
+/* Takes @tick. */
+static gboolean write_tick (const GtopOutlet *self, GtopTick *tick) {
+  gtop_work_begin ();
+  GByteArray *encoded = g_byte_array_new ();
+  gtop_tick_encode (tick, encoded);
+  gtop_tick_free (tick);
+  gsize size = encoded->len;
+  g_autofree guint8 *bytes = g_byte_array_free (encoded, FALSE);
+  gtop_work_end ();
+  for (gsize done = 0; done < size;) {
+    ssize_t wrote = write (gtop_descriptor_fd (&self->file), bytes + done, size - done);
     if (wrote < 0 && errno != EINTR) {
       if (self->label)
         g_printerr ("gst-top: stopped writing %s: %s\n", self->label, g_strerror (errno));
@@ -56,18 +53,22 @@ static gboolean write_tick (const GtopOutlet *self, const GtopTick *tick) {
 static gpointer write_ticks (gpointer data) {
   GtopOutlet *self = data;
   g_mutex_lock (&self->lock);
-  for (gboolean working = TRUE; working && (self->pending || !self->closing);) {
-    g_autoptr (GtopTick) tick = g_steal_pointer (&self->pending);
-    if (!tick) {
+  for (gboolean working = TRUE; working && (self->is_due || !self->closing);) {
+    if (!self->is_due) {
       g_cond_wait (&self->changed, &self->lock);
       continue;
     }
+    GtopTick *tick = g_steal_pointer (&self->pending);
+    self->is_due = FALSE;
+    self->is_writing = TRUE;
     g_mutex_unlock (&self->lock);
     working = write_tick (self, tick);
     g_mutex_lock (&self->lock);
+    self->is_writing = FALSE;
+    g_cond_broadcast (&self->changed);
   }
   g_mutex_unlock (&self->lock);
-  close (self->fd);
+  gtop_descriptor_close (&self->file);
   g_mutex_lock (&self->lock);
   self->finished = TRUE;
   g_cond_broadcast (&self->changed);
@@ -78,7 +79,7 @@ static gpointer write_ticks (gpointer data) {
 
 GtopOutlet *gtop_outlet_new (int fd, const char *label) {
   GtopOutlet *self = g_atomic_rc_box_new0 (GtopOutlet);
-  self->fd = fd;
+  self->file = gtop_descriptor_take (fd);
   self->label = g_strdup (label);
   self->needs_checkpoint = TRUE;
   g_mutex_init (&self->lock);
@@ -95,7 +96,7 @@ GtopOutlet *gtop_outlet_new (int fd, const char *label) {
 
 #define OUTLET_LOCKED G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock)
 
-void gtop_outlet_send (GtopOutlet *self, const GtopTick *tick) {
+static void add_tick (GtopOutlet *self, const GtopTick *tick, gboolean is_due) {
   OUTLET_LOCKED;
   if (self->finished || (self->needs_checkpoint && !(tick->flags & GTOP_TICK_CHECKPOINT)))
     return;
@@ -110,7 +111,24 @@ void gtop_outlet_send (GtopOutlet *self, const GtopTick *tick) {
     self->needs_checkpoint = TRUE;
     g_clear_pointer (&self->pending, gtop_tick_free);
   }
-  g_cond_broadcast (&self->changed);
+  self->is_due = self->pending && (self->is_due || is_due);
+  if (self->is_due)
+    g_cond_broadcast (&self->changed);
+}
+
+void gtop_outlet_send (GtopOutlet *self, const GtopTick *tick) {
+  add_tick (self, tick, TRUE);
+}
+
+void gtop_outlet_hold (GtopOutlet *self, const GtopTick *tick) {
+  add_tick (self, tick, FALSE);
+}
+
+void gtop_outlet_wait (GtopOutlet *self, gint64 deadline_us) {
+  OUTLET_LOCKED;
+  while ((self->is_due || self->is_writing) && !self->finished &&
+         g_cond_wait_until (&self->changed, &self->lock, deadline_us))
+    ;
 }
 
 gboolean gtop_outlet_needs_checkpoint (GtopOutlet *self) {
@@ -131,4 +149,8 @@ void gtop_outlet_close (GtopOutlet *self, gint64 deadline_us) {
     ;
   g_mutex_unlock (&self->lock);
   g_atomic_rc_box_release_full (self, outlet_finalize);
+}
+
+void gtop_outlet_disown (GtopOutlet *self) {
+  gtop_descriptor_close (&self->file);
 }

@@ -197,11 +197,6 @@ static void inspect_running (gboolean at_rest) {
   }
 }
 
-static int compare_ids (gconstpointer a, gconstpointer b) {
-  guint32 x = (*(GtopEntity *const *) a)->id, y = (*(GtopEntity *const *) b)->id;
-  return (x > y) - (x < y);
-}
-
 static void add_unchanged (GtopSurvey *self, GtopTick *tick) {
   for (guint i = tick->entities->len; i-- > 0;)
     if (!(((GtopEntity *) tick->entities->pdata[i])->flags & GTOP_GONE))
@@ -234,7 +229,7 @@ GtopTick *gtop_survey_tick (GtopSurvey *self, guint flags) {
     publish (self, tick, entity, (entity->flags & GTOP_GONE) != 0);
   if (flags & GTOP_TICK_CHECKPOINT)
     add_unchanged (self, tick);
-  g_ptr_array_sort (tick->entities, compare_ids);
+  gtop_tick_sort_entities (tick);
   tick->flags = flags;
   tick->time_ns = now - self->origin;
   self->last_tick_at = now;

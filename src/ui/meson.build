@@ -20,6 +20,7 @@ ui = declare_dependency(
     'keys.c',
     'log_view.c',
     'page.c',
+    'picker.c',
     'popup.c',
     'queues_view.c',
     'settings.c',

@@ -1,0 +1,4 @@
+test_programs = [
+  executable('application', 'application.c', dependencies: gst),
+  shared_module('deaf', 'deaf.c', dependencies: gst),
+]
