@@ -52,7 +52,7 @@ static Work work_of (const GtopElement *element) {
   double ns = has_outlier ? (sum - max) / (n - 1) : sum / n;
   Work work = { .element = element, .is_trimmed = ns < 0.95 * mean };
   work.ns = work.is_trimmed ? ns : mean;
-  work.rate = gtop_per_second (count, element->span);
+  work.rate = fmax (gtop_read (element, "fps"), gtop_per_second (count, element->span));
   /* One that has only just appeared has had no time to rest. */
   work.share = work.ns * count / MAX (MAX (element->span, element->figures->duration / 2), 1);
   return work;
@@ -72,7 +72,8 @@ static Survey survey_of (const GtopFigures *figures, const GPtrArray *previous) 
       self.sink = input;
     if (entity->role != GTOP_ROLE_FILTER || (entity->flags & GTOP_SYNCS))
       continue;
-    if ((entity->flags & GTOP_HOLDS) && stay_in (element) > stay_in (self.holder))
+    gboolean is_occupied = stay_in (element) * gtop_read (element, "fps") > SUSPECT_IN_CHAIN * GTOP_SECOND;
+    if ((entity->flags & GTOP_HOLDS) && is_occupied && stay_in (element) > stay_in (self.holder))
       self.holder = element;
     Work work = entity->flags & GTOP_HOLDS ? (Work){ 0 } : work_of (element);
     self.total_share += work.share;
@@ -84,7 +85,7 @@ static Survey survey_of (const GtopFigures *figures, const GPtrArray *previous) 
     }
   }
   /* In a dead heat, the one that was named last time stays named. */
-  if (previous && self.second.share > 0.97 * self.first.share &&
+  if (previous && self.second.element && self.second.share > 0.97 * self.first.share &&
       ((const GtopVerdict *) previous->pdata[0])->element_id == self.second.element->entity->id) {
     Work first = self.first;
     self.first = self.second;
@@ -93,15 +94,16 @@ static Survey survey_of (const GtopFigures *figures, const GPtrArray *previous) 
   return self;
 }
 
+/* One that never rests may be just too slow, so less is forgiven. */
 static gboolean is_real_time (const Work *work) {
   const GtopPad *output = gtop_busiest_pad (work->element->outputs);
-  return output && fabs (gtop_pad_speed (output) - 1) < 0.03;
+  return output && fabs (gtop_pad_speed (output) - 1) < (work->share < SATURATED ? 0.03 : 0.007);
 }
 
-static gboolean is_camera_rate (double rate) {
+static gboolean is_camera_rate (double rate, double tolerance) {
   static const double rates[] = { 10, 15, 20, 24, 25, 30, 50, 60 };
   for (guint i = 0; i < G_N_ELEMENTS (rates); i++)
-    if (fabs (rate / rates[i] - 1) < 0.01)
+    if (fabs (rate / rates[i] - 1) < tolerance)
       return TRUE;
   return FALSE;
 }
@@ -111,8 +113,16 @@ static gboolean is_suspect (const Survey *self) {
   const Work *work = &self->first;
   gboolean fills_one_thread = fabs (self->total_share - 1) < 0.05;
   gboolean is_chain_full =
-      fills_one_thread || (self->total_share >= FULL_CHAIN && !is_camera_rate (work->rate));
+      fills_one_thread || (self->total_share >= FULL_CHAIN && !is_camera_rate (work->rate, 0.01));
   return !self->holder && work->share >= (is_chain_full ? SUSPECT_IN_CHAIN : SUSPECT);
+}
+
+/* A full queue before a sink that keeps time looks as busy as can be, and gives itself away when it drains.
+ */
+static gboolean may_be_queue_at_clock (const Work *work) {
+  const GtopEntity *entity = work->element->entity;
+  return work->element->entry->run.values[GTOP_HELD_BUFFERS] > 1 && !entity->type &&
+         !(entity->flags & GTOP_CODEC) && work->share >= SUSPECT && is_camera_rate (work->rate, 0.02);
 }
 
 static void advise (GtopVerdict *verdict, const Survey *self) {
@@ -129,8 +139,8 @@ static void advise (GtopVerdict *verdict, const Survey *self) {
 static GtopVerdict *judge_work (const Survey *self) {
   const Work *work = &self->first;
   const char *label = work->element->label;
-  gboolean is_paced = is_real_time (work) && work->share < 0.97;
-  gboolean is_blamed = !is_paced && (work->share >= SATURATED || is_suspect (self));
+  gboolean is_paced = is_real_time (work), is_doubtful = may_be_queue_at_clock (work);
+  gboolean is_blamed = !is_paced && !is_doubtful && (work->share >= SATURATED || is_suspect (self));
   GtopVerdict *verdict = gtop_verdict_new (is_blamed  ? GTOP_VERDICT_BUSY
                                            : is_paced ? GTOP_VERDICT_PACED
                                                       : GTOP_VERDICT_UNKNOWN,
@@ -143,6 +153,10 @@ static GtopVerdict *judge_work (const Survey *self) {
   if (is_paced)
     verdict->text = g_strdup_printf (
         "The pipeline keeps up with real time. The busiest element, %s, takes %s.", label, figures);
+  else if (is_doubtful)
+    verdict->text = g_strdup_printf ("%s takes %s. That is a usual frame rate, and it stores buffers: it may "
+                                     "be a queue that waits for a sink's clock.",
+                                     label, figures);
   else if (work->share >= SATURATED)
     verdict->text = g_strdup_printf ("%s limits the pipeline: it takes %s.", label, figures);
   else if (is_blamed)
@@ -157,12 +171,15 @@ static GtopVerdict *judge_work (const Survey *self) {
                          label, busy.text, figures);
   if (is_blamed)
     advise (verdict, self);
-  if (is_blamed && self->second.share >= TIE * work->share) {
+  if (is_blamed && self->second.element && self->second.share >= TIE * work->share) {
     verdict->rival_id = self->second.element->entity->id;
     g_ptr_array_add (verdict->notes,
                      g_strdup_printf ("%s is nearly as busy, at %s a buffer.", self->second.element->label,
                                       gtop_format_time (self->second.ns).text));
   }
+  if (is_blamed && is_camera_rate (work->rate, 0.005) && isnan (gtop_read (work->element, "bytes_per_s")))
+    g_ptr_array_add (verdict->notes, g_strdup ("That is a usual frame rate, so a clock may be setting it: "
+                                               "the tracer buffer (GstShark) or stats would tell."));
   return verdict;
 }
 
@@ -209,10 +226,8 @@ static void note_blind_spots (GtopVerdict *verdict, const Survey *self) {
         verdict->notes,
         g_strdup_printf ("%s holds frames, for %s each: that is delay, and does not show it to be slow.",
                          self->holder->label, gtop_format_time (stay_in (self->holder)).text));
-  g_ptr_array_add (
-      verdict->notes,
-      g_strdup ("This trace cannot show CPU against waiting, time in sources and sinks, or how elements "
-                "add up on a thread: the tracer top can (gst-top -- COMMAND)."));
+  g_ptr_array_add (verdict->notes, g_strdup ("The trace cannot show causes, sources, sinks or shared "
+                                             "threads; the tracer top can (gst-top -- COMMAND)."));
   if (self->holder && self->holder->counters.latency.count > 0 &&
       gtop_read (self->holder, "fps") < 0.8 * self->first.rate)
     g_ptr_array_add (
@@ -224,7 +239,8 @@ static void note_blind_spots (GtopVerdict *verdict, const Survey *self) {
   if (!has_latency)
     g_ptr_array_add (verdict->notes,
                      g_strdup ("For end-to-end latency, add the tracer interlatency (GstShark) or latency."));
-  if (!ever_measured (self->figures, GTOP_LEVEL_MS) && verdict->element && !self->first.element->entity->type)
+  if (!ever_measured (self->figures, GTOP_LEVEL_MS) && verdict->element && self->first.element &&
+      !self->first.element->entity->type)
     g_ptr_array_add (verdict->notes,
                      g_strdup ("Queues were told by their names and timing. For their levels, and to "
                                "be sure, add the tracer queuelevel (GstShark)."));

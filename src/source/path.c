@@ -90,12 +90,12 @@ static char *explain (GtopReader *reader) {
 /* Returns whether the trace has been replaced. */
 static gboolean wait_for_more (Path *self, GtopInput *input, GtopReader *reader, gint64 quiet_us) {
   quiet_us = MAX (quiet_us, gtop_input_age (input));
-  if (quiet_us >= PAUSE_US) {
+  if (quiet_us >= MAX (PAUSE_US, self->has_ticked ? (gint64) (self->options.interval_ns / GTOP_US) : 0)) {
     flush (self, reader, 0);
     if (!self->has_ticked)
       lack (self, input->name, explain (reader), FALSE, NULL);
     else if (quiet_us >= SILENCE_US && !is_stopping (self))
-      say (self, g_strdup_printf ("At the end of %s; waiting for more.", input->name));
+      say (self, g_strdup ("The trace is not growing; waiting for more."));
   }
   if (!input->is_file)
     return FALSE;

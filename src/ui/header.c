@@ -128,7 +128,7 @@ static int draw_latest_change (GtopPane pane, int row, const GtopScene *scene) {
 static int draw_verdicts (GtopPane pane, int row, const GtopScene *scene) {
   GTOP_EACH (GtopVerdict, verdict, scene->verdicts) {
     gboolean is_worst = verdict == scene->verdicts->pdata[0];
-    if (!*scene->status || verdict->kind != GTOP_VERDICT_UNKNOWN)
+    if (!*scene->status || verdict->kind != GTOP_VERDICT_UNKNOWN || verdict->notes->len > 0)
       row = draw_item (pane, row, is_worst ? pane.rows : 2, gtop_verdict_style (verdict),
                        verdict->element ? U'▶' : U'·', verdict->text);
     if (is_worst)

@@ -52,6 +52,12 @@ class Estimates(Case):
         self.assertEqual((verdict["kind"], verdict["element"]), ("unknown", None))
         self.assertIn("after the queues that stay full: stash", " ".join(verdict["notes"]))
 
+    def test_a_queue_before_a_sink_that_keeps_time_is_not_blamed(self):
+        verdict = self.verdict(chain({"a": 1}, 1000 / 30, 200), full_queue("stash", 1000 / 30, 200, drained=5))
+        self.assertIsNone(verdict["element"])
+        self.assertIn("may be a queue", verdict["text"])
+        self.assertEqual(self.verdict(full_queue("x264enc0", 1000 / 30, 200, drained=5))["element"], "x264enc0")
+
     def test_a_slow_element_is_not_taken_for_a_queue(self):
         verdict = self.verdict(chain({"slow": 19.9}, 20, 200), chain({"next": 15}, 20, 200, 20 * MS))
         self.assertEqual(verdict["element"], "slow")
@@ -64,8 +70,11 @@ class Estimates(Case):
         self.assertEqual((verdict["kind"], verdict["element"], verdict["ceiling_fps"]), ("unknown", None, 200))
 
     def test_keeping_up_with_real_time_is_healthy(self):
-        verdict = self.verdict(chain({"inference": 21.35}, 1000 / 30, 100, every_tracer=True))
-        self.assertEqual((verdict["kind"], verdict["element"], verdict["sink"]), ("paced", None, "display"))
+        for ms in 21.35, 33:
+            verdict = self.verdict(chain({"inference": ms}, 1000 / 30, 100, every_tracer=True))
+            self.assertEqual((verdict["kind"], verdict["element"], verdict["sink"]), ("paced", None, "display"))
+        self.assertEqual(self.verdict(chain({"inference": 34}, 34, 100, every_tracer=True))["element"], "inference")
+        self.assertIn("a clock may be setting it", self.verdict(chain({"inference": 33}, 1000 / 30, 100))["text"])
 
     def test_one_long_start_is_not_the_limit(self):
         loading = [(0, "proctime", ("scale", MS)), (9 * SECOND, "proctime", ("model", 9 * SECOND))]

@@ -4,6 +4,7 @@
 
 #define MAX_EMPTY_TICKS 100  /* the rest of a longer silence is one tick */
 #define TICKS_PER_DOUBLING 8 /* in a summary */
+#define TICKS_PER_CHECKPOINT 60
 #define LEAST_QUESTIONS 5
 
 GtopLedger *gtop_ledger_new (const char *name, const GtopReadOptions *options) {
@@ -19,7 +20,7 @@ void gtop_ledger_free (GtopLedger *self) {
 }
 
 static void describe (GtopDraft *draft, GtopTick *tick) {
-  if (draft->told && gtop_entity_equal (draft->told, &draft->now))
+  if (draft->told && gtop_entity_equal (draft->told, &draft->now) && !(tick->flags & GTOP_TICK_CHECKPOINT))
     return;
   g_clear_pointer (&draft->told, gtop_entity_unref);
   draft->told = gtop_entity_new (&draft->now);
@@ -178,7 +179,7 @@ static void tell_runner (GtopRunner *self, GtopTick *tick) {
 }
 
 static void tell_thread (GtopRunner *self, GtopTick *tick) {
-  if (self->counters.known) {
+  if (self->counters.known || self->stand_in.told) {
     self->draft.now.parent = self->stand_in.now.id;
     describe (&self->stand_in, tick);
     describe (&self->share, tick);
@@ -195,6 +196,7 @@ static GtopTick *tick_until (GtopLedger *self, guint64 end) {
   tick->time_ns = end - self->origin;
   tick->duration_ns = end - self->tick_start;
   tick->lost = self->lost;
+  tick->flags = self->n_ticks++ % TICKS_PER_CHECKPOINT == 0 ? GTOP_TICK_CHECKPOINT : 0;
   if (g_hash_table_size (self->untracked))
     gtop_counters_put (&self->process.counters, GTOP_UNTRACKED, g_hash_table_size (self->untracked));
   tell_runner (&self->process, tick);
@@ -219,7 +221,7 @@ GtopTick *gtop_ledger_cut (GtopLedger *self, guint64 time) {
   if (self->n_empty_ticks > MAX_EMPTY_TICKS)
     self->tick_end = time - (time - self->tick_end) % self->interval;
   GtopTick *tick = tick_until (self, self->tick_end);
-  if (self->is_summary && ++self->n_ticks % TICKS_PER_DOUBLING == 0)
+  if (self->is_summary && self->n_ticks % TICKS_PER_DOUBLING == 0)
     self->interval *= 2;
   self->tick_end += self->interval;
   return tick;

@@ -80,7 +80,9 @@ static void guess_role (GtopPart *self, const char *name) {
   g_autoptr (GMatchInfo) match = NULL;
   int group = g_regex_match (clues, name, 0, &match) ? g_match_info_get_match_count (match) - 1 : 0;
   self->role = group == 1 ? GTOP_ROLE_QUEUE : group == 3 ? GTOP_ROLE_MERGER : GTOP_ROLE_FILTER;
-  self->draft.now.flags = group == 2 ? GTOP_SYNCS : 0;
+  gboolean is_codec = group == 0 && g_regex_match_simple ("(en|de)c(oder?)?(?![a-z])", name,
+                                                          G_REGEX_CASELESS | G_REGEX_RAW, 0);
+  self->draft.now.flags = group == 2 ? GTOP_SYNCS : is_codec ? GTOP_CODEC : 0;
 }
 
 void gtop_part_set_type (GtopPart *self, const char *type) {
@@ -213,15 +215,15 @@ static GtopPort *resolve (GtopLedger *ledger, GtopSpelling spelling, char *text)
   if (joint)
     *joint = '\0';
   /* The inner side of a ghost pad is named after that pad, and is no element's. */
-  if (!*text || (pad && g_str_has_prefix (pad, "proxypad")))
+  if (joint == text || (pad && g_str_has_prefix (pad, "proxypad")))
     return NULL;
   GtopPart *part = part_named (ledger, text, spelling == GTOP_SPELT_BLURRED);
   return gtop_roster_port (ledger, part, pad, !pad || !strstr (pad, "sink"));
 }
 
 GtopPort *gtop_roster_learn (GtopLedger *ledger, GtopSpelling spelling, GtopWord word) {
-  g_autofree char *text = g_strndup (word.at, MIN (word.size, 2 * MAX_NAME_BYTES));
-  GtopPort *port = resolve (ledger, spelling, text);
+  g_autofree char *text = gtop_word_dup ((GtopWord){ word.at, MIN (word.size, 2 * MAX_NAME_BYTES) });
+  GtopPort *port = word.size > 0 ? resolve (ledger, spelling, text) : NULL;
   gtop_names_add (&ledger->spellings[spelling], word, port);
   return port;
 }

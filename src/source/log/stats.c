@@ -122,7 +122,7 @@ static void enter_push (GtopLogStats *self, const GtopLogPush *push, gboolean is
   Element *to = entry_at (self->elements, push->peer_element, sizeof *to, FALSE);
   GtopPort *output = port_of (self, from, push->element, push->pad, TRUE);
   GtopPort *input = port_of (self, to, push->peer_element, push->peer_pad, FALSE);
-  if (output) {
+  if (from && output) {
     carry (self, from, output, push);
     if (push->thread && !is_pulled)
       name_thread (push->thread, output);
@@ -138,7 +138,7 @@ static void enter_push (GtopLogStats *self, const GtopLogPush *push, gboolean is
     to->arrival = push->time;
     to->origin = origin;
   }
-  if (input)
+  if (to && input)
     carry (self, to, input, push);
   if (input && origin) {
     input->draft.now.peer = origin->draft.now.id;

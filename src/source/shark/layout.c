@@ -130,7 +130,8 @@ static gboolean parse_fields (Parser *self, GtopSharkLayout *layout) {
 }
 
 /* Forks give the same ids to different events, so it is the name that says what one is. */
-static GtopSharkEvent event_named (const char *name) {
+static GtopSharkEvent take_event_name (Parser *self) {
+  g_autofree char *name = take_word (self);
   for (GtopSharkEvent event = 0; name && event < G_N_ELEMENTS (events); event++)
     if (g_strcmp0 (events[event].name, name) == 0)
       return event;
@@ -141,9 +142,9 @@ static void parse_event (Parser *self, GtopSharkLayouts *layouts) {
   GtopSharkLayout layout = { .event = GTOP_SHARK_OTHER };
   guint id = 0;
   while (!accept (self, '}')) {
-    g_autofree char *key = take_word (self), *name = NULL;
+    g_autofree char *key = take_word (self);
     if (g_strcmp0 (key, "name") == 0 && accept (self, '='))
-      layout.event = event_named (name = take_word (self));
+      layout.event = take_event_name (self);
     else if (g_strcmp0 (key, "id") == 0 && accept (self, '='))
       id = take_number (self, 0);
     else if (g_strcmp0 (key, "fields") == 0 && !parse_fields (self, &layout))

@@ -134,7 +134,7 @@ static gboolean pass_preamble (Shark *self, GError **error) {
 static GtopTick *next_tick (GtopReader *reader, GError **error) {
   Shark *self = (Shark *) reader;
   GtopInput *input = self->input;
-  GtopSharkFields fields = { 0 };
+  GtopSharkFields fields = { .layout = &self->layouts.by_id[0] };
   if (!pass_preamble (self, error))
     return NULL;
   while (gtop_input_size (input) >= GTOP_SHARK_HEADER_BYTES) {
