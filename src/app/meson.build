@@ -7,6 +7,7 @@ app_sources = files(
   'paths.c',
   'pick.c',
   'preferences.c',
+  'rewind.c',
   'run.c',
   'screen.c',
   'signals.c',

@@ -146,6 +146,8 @@ static void show_tick (Run *self) {
 static void on_tick (GtopTick *tick, gpointer data) {
   Run *self = data;
   gboolean due = is_due (self, tick), is_last = (tick->flags & GTOP_TICK_LAST) != 0;
+  if (self->screen)
+    gtop_screen_remember (self->screen, tick);
   gtop_model_apply (self->model, tick);
   if (self->screen)
     gtop_screen_ticked (self->screen, due);

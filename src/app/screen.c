@@ -2,6 +2,7 @@
 
 #include "app/capture.h"
 #include "app/preferences.h"
+#include "app/rewind.h"
 #include "app/signals.h"
 #include "app/tuner.h"
 #include "model/snapshot.h"
@@ -28,8 +29,10 @@ struct GtopScreen {
   GtopDashboard dashboard;
   GtopSettings first_settings;
   GtopTuner *tuner; /* NULL for an input that is only watched */
+  GtopRewind *rewind;
   char *status;
   gboolean whole_run, has_ended;
+  gboolean is_past; /* what is frozen is an earlier moment */
   guint key_source, resize_source, draw_source;
   GSourceFunc on_quit;
   gpointer data;
@@ -56,8 +59,8 @@ static GtopScene scene_of (GtopScreen *self) {
   GtopScene scene = { self->figures,
                       self->verdicts,
                       subject->history,
-                      self->status,
-                      self->has_ended,
+                      self->is_past ? "" : self->status,
+                      self->has_ended && !self->is_past,
                       .is_frozen = subject == &self->frozen,
                       .journal = &subject->journal };
   if (self->tuner)
@@ -84,6 +87,8 @@ static gboolean draw_soon (gpointer data) {
 }
 
 static void set_frozen (GtopScreen *self, gboolean is_frozen) {
+  gtop_rewind_cancel (self->rewind);
+  self->is_past = FALSE;
   forget_figures (self);
   g_clear_pointer (&self->frozen.model, gtop_model_free);
   g_clear_pointer (&self->frozen.history, gtop_history_free);
@@ -92,6 +97,24 @@ static void set_frozen (GtopScreen *self, gboolean is_frozen) {
     return;
   self->frozen.model = gtop_model_snapshot (self->live.model);
   self->frozen.history = gtop_history_copy (self->live.history);
+  gtop_journal_copy (&self->frozen.journal, &self->live.journal);
+}
+
+static void on_arrival (GtopModel *model, GtopHistory *history, const char *remark, gpointer data) {
+  GtopScreen *self = data;
+  g_autofree char *place = model ? g_strdup_printf ("At %s of %s; L goes back to the latest figures.",
+                                                    gtop_format_clock (model->time_ns).text,
+                                                    gtop_format_clock (self->live.model->time_ns).text)
+                                 : NULL;
+  gtop_dashboard_tell (&self->dashboard, model ? place : remark, FALSE);
+  draw_soon (self);
+  if (!model)
+    return;
+  self->whole_run &= self->is_past; /* a moment is best seen through the window */
+  set_frozen (self, FALSE);
+  self->frozen.model = model;
+  self->frozen.history = history;
+  self->is_past = TRUE;
   gtop_journal_copy (&self->frozen.journal, &self->live.journal);
 }
 
@@ -127,6 +150,11 @@ static void carry_out (GtopScreen *self, const GtopCommand *command) {
   case GTOP_COMMAND_NONE: break;
   case GTOP_COMMAND_QUIT: self->on_quit (self->data); break;
   case GTOP_COMMAND_TOGGLE_FREEZE: set_frozen (self, !self->frozen.model); break;
+  case GTOP_COMMAND_FOLLOW: set_frozen (self, FALSE); break;
+  case GTOP_COMMAND_SEEK:
+    gtop_dashboard_tell (&self->dashboard, "Looking for a change of verdict; L stops.", FALSE);
+    gtop_rewind_seek (self->rewind, shown (self)->model, command->seek, command->direction);
+    break;
   case GTOP_COMMAND_NEXT_THEME: next_theme (self); break;
   case GTOP_COMMAND_RESET: reset (self); break;
   case GTOP_COMMAND_TOGGLE_SCOPE:
@@ -177,6 +205,8 @@ GtopScreen *gtop_screen_open (GtopModel *model, GtopSource *source, const GtopOp
                         .status = g_strdup (""),
                         .on_quit = on_quit,
                         .data = data };
+  self->rewind =
+      gtop_rewind_new (options->words && !options->words[1] ? options->words[0] : NULL, on_arrival, self);
   g_autoptr (GError) complaint = NULL;
   GtopTheme chosen = *theme;
   gtop_preferences_load (&self->first_settings, &chosen, options, &complaint);
@@ -218,6 +248,7 @@ void gtop_screen_close (GtopScreen *self) {
   g_clear_handle_id (&self->resize_source, g_source_remove);
   g_clear_handle_id (&self->draw_source, g_source_remove);
   set_frozen (self, FALSE);
+  gtop_rewind_free (self->rewind);
   g_clear_pointer (&self->tuner, gtop_tuner_free);
   g_clear_pointer (&self->verdicts, g_ptr_array_unref);
   g_clear_pointer (&self->live_verdicts, g_ptr_array_unref);
@@ -235,21 +266,16 @@ static void note_printed (const char *line, gpointer data) {
     gtop_journal_add (&self->live.journal, self->live.model->time_ns, GTOP_TOPIC_PRINTED, line);
 }
 
-static gboolean was_said (const GPtrArray *verdicts, const GtopVerdict *verdict) {
-  if (verdicts)
-    GTOP_EACH (GtopVerdict, earlier, verdicts)
-      if (earlier->kind == verdict->kind && earlier->element_id == verdict->element_id &&
-          g_strcmp0 (earlier->sink, verdict->sink) == 0)
-        return TRUE;
-  return FALSE;
-}
-
 static void judge (GtopScreen *self) {
   g_autoptr (GPtrArray) previous = self->live_verdicts;
   self->live_verdicts = gtop_diagnose (self->live.model, FALSE, previous);
   GTOP_EACH (GtopVerdict, verdict, self->live_verdicts)
-    if (!was_said (previous, verdict))
+    if (!gtop_verdicts_include (previous, verdict))
       gtop_journal_add (&self->live.journal, self->live.model->time_ns, GTOP_TOPIC_VERDICT, verdict->text);
+}
+
+void gtop_screen_remember (GtopScreen *self, const GtopTick *tick) {
+  gtop_rewind_add (self->rewind, tick);
 }
 
 void gtop_screen_ticked (GtopScreen *self, gboolean is_due) {

@@ -13,6 +13,8 @@ GtopScreen *gtop_screen_open (GtopModel *model, GtopSource *source, const GtopOp
 /* Returns: (transfer full) (nullable): what to print on leaving, where the pipeline has been tuned. */
 char *gtop_screen_tuning_summary (GtopScreen *self);
 void gtop_screen_close (GtopScreen *self);
+/* Call with each tick before the model takes it, so that the user can come back to it. */
+void gtop_screen_remember (GtopScreen *self, const GtopTick *tick);
 /* Call after each tick that the model takes; @is_due says that it is one to show. */
 void gtop_screen_ticked (GtopScreen *self, gboolean is_due);
 void gtop_screen_set_status (GtopScreen *self, const char *text);

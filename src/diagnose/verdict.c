@@ -13,6 +13,15 @@ gboolean gtop_verdicts_blame (const GPtrArray *verdicts, guint32 element_id) {
   return FALSE;
 }
 
+gboolean gtop_verdicts_include (const GPtrArray *verdicts, const GtopVerdict *verdict) {
+  if (verdicts)
+    GTOP_EACH (GtopVerdict, other, verdicts)
+      if (other->kind == verdict->kind && other->element_id == verdict->element_id &&
+          g_strcmp0 (other->sink, verdict->sink) == 0)
+        return TRUE;
+  return FALSE;
+}
+
 static void advice_free (gpointer data) {
   GtopAdvice *self = data;
   g_free (self->element);

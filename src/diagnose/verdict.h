@@ -41,4 +41,6 @@ typedef struct {
 GPtrArray *gtop_diagnose (const GtopModel *model, gboolean whole_run, const GPtrArray *previous);
 /* Whether one of @verdicts names the element. */
 gboolean gtop_verdicts_blame (const GPtrArray *verdicts, guint32 element_id);
+/* Whether one of @verdicts, which may be NULL, is of the same kind, element and sink as @verdict. */
+gboolean gtop_verdicts_include (const GPtrArray *verdicts, const GtopVerdict *verdict);
 const char *gtop_verdict_kind_name (GtopVerdictKind kind);

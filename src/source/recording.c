@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 /* A shorter file is read whole, which takes a small part of a second. */
-#define SKIP_ABOVE_BYTES (4 * 1024 * 1024)
+#define SKIP_ABOVE_BYTES (2 * 1024 * 1024)
 /* Before the end, so that the sparklines have a past. */
 #define LEAD_NS (70 * GTOP_SECOND)
 /* A process that has run no pipeline writes a few dozen bytes a tick, and no element. */

@@ -10,6 +10,8 @@ typedef enum {
   GTOP_COMMAND_TOGGLE_SCOPE,
   GTOP_COMMAND_SET_WINDOW,
   GTOP_COMMAND_TOGGLE_FREEZE,
+  GTOP_COMMAND_SEEK,
+  GTOP_COMMAND_FOLLOW,
   GTOP_COMMAND_NEXT_THEME,
   GTOP_COMMAND_SET_MOUSE, /* as the settings have it */
   GTOP_COMMAND_QUIT,
@@ -23,10 +25,18 @@ typedef enum {
   GTOP_COMMAND_TOGGLE_PAUSE,
 } GtopCommandKind;
 
+typedef enum {
+  GTOP_SEEK_TICK,
+  GTOP_SEEK_STRIDE,
+  GTOP_SEEK_VERDICT,
+} GtopSeek;
+
 /* Borrows from the scene and the dashboard, until either changes. */
 typedef struct {
   GtopCommandKind kind;
   guint64 window_ns;
+  GtopSeek seek;
+  int direction;              /* -1 for back */
   const GtopElement *element; /* whose property it is, or whom the advice names */
   const char *property, *value;
   const GtopVerdict *verdict; /* the advice's, or the worst */

@@ -153,6 +153,12 @@ static void prompt (GtopDashboard *self, GtopPopupKind kind, const char *text) {
   gtop_input_offer (&self->popup.input, text);
 }
 
+static GtopCommand seek (GtopSeek how, int key) {
+  return (GtopCommand){ .kind = GTOP_COMMAND_SEEK,
+                        .seek = how,
+                        .direction = key == gtop_binding_of (key)->keys[0] ? -1 : 1 };
+}
+
 static GtopCommand press_anywhere (GtopDashboard *self, const GtopScene *scene, int key) {
   GtopAction action = gtop_action_of (key);
   GtopSettings *settings = &self->settings;
@@ -162,6 +168,10 @@ static GtopCommand press_anywhere (GtopDashboard *self, const GtopScene *scene, 
   case GTOP_ACTION_QUIT: return command (GTOP_COMMAND_QUIT);
   case GTOP_ACTION_SCOPE: return command (GTOP_COMMAND_TOGGLE_SCOPE);
   case GTOP_ACTION_FREEZE: return command (GTOP_COMMAND_TOGGLE_FREEZE);
+  case GTOP_ACTION_STEP: return seek (GTOP_SEEK_TICK, key);
+  case GTOP_ACTION_STRIDE: return seek (GTOP_SEEK_STRIDE, key);
+  case GTOP_ACTION_VERDICT_CHANGE: return seek (GTOP_SEEK_VERDICT, key);
+  case GTOP_ACTION_FOLLOW: return command (GTOP_COMMAND_FOLLOW);
   case GTOP_ACTION_RESET: return command (GTOP_COMMAND_RESET);
   case GTOP_ACTION_THEME: return command (GTOP_COMMAND_NEXT_THEME);
   case GTOP_ACTION_UNDO: return command (GTOP_COMMAND_UNDO);
