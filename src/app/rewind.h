@@ -3,7 +3,7 @@
 #pragma once
 
 #include "model/history.h"
-#include "ui/dashboard.h"
+#include "ui/seek.h"
 
 typedef struct GtopRewind GtopRewind;
 

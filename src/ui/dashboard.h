@@ -4,6 +4,7 @@
 
 #include "ui/detail.h"
 #include "ui/popup.h"
+#include "ui/seek.h"
 
 typedef enum {
   GTOP_COMMAND_NONE,
@@ -24,12 +25,6 @@ typedef enum {
   GTOP_COMMAND_CANCEL,
   GTOP_COMMAND_TOGGLE_PAUSE,
 } GtopCommandKind;
-
-typedef enum {
-  GTOP_SEEK_TICK,
-  GTOP_SEEK_STRIDE,
-  GTOP_SEEK_VERDICT,
-} GtopSeek;
 
 /* Borrows from the scene and the dashboard, until either changes. */
 typedef struct {
