@@ -18,6 +18,7 @@ unit_tests = [
   'model',
   'record',
   'stall',
+  'tape',
   'verdict',
   'views',
 ]
@@ -31,6 +32,7 @@ live_tests = [
   'shark',
   'launch',
   'measure',
+  'recording',
   'terminal',
   'tuning',
   'verdicts',
@@ -38,7 +40,8 @@ live_tests = [
 
 foreach name : unit_tests
   test(name,
-    executable('test_' + name, 'unit/test_' + name + '.c', dependencies: [support, source, export, ui]),
+    executable('test_' + name, 'unit/test_' + name + '.c', name == 'tape' ? rewind_source : [],
+      dependencies: [support, source, export, ui]),
     protocol: 'tap', suite: 'unit', timeout: 120)
 endforeach
 

@@ -31,6 +31,8 @@ static GtopSource *open_source (const GtopOptions *options, gboolean draws, GErr
     GtopReadOptions read = { .interval_ns = options->delay_ns,
                              .follows = options->follow || draws,
                              .is_summary = options->report && !options->iterations };
+    if ((draws || options->report) && !options->iterations && !options->record)
+      read.latest_ns = options->window_ns;
     return gtop_path_new (options->words[0], &read, options->iterations, error);
   }
   g_autofree char *plugin_path = gtop_find_plugin (error);

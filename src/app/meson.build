@@ -1,4 +1,7 @@
-app_sources = files(
+# The part that tests link too.
+rewind_source = files('rewind.c')
+
+app_sources = rewind_source + files(
   'archive.c',
   'capture.c',
   'main.c',
@@ -7,7 +10,6 @@ app_sources = files(
   'paths.c',
   'pick.c',
   'preferences.c',
-  'rewind.c',
   'run.c',
   'screen.c',
   'signals.c',

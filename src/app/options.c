@@ -86,6 +86,7 @@ gboolean gtop_options_parse (GtopOptions *self, char **arguments, GError **error
       "No dashboard: print the window's figures at each tick", NULL },
     { "report", 'r', 0, G_OPTION_ARG_NONE, &self->report,
       "No dashboard: print the whole run's figures at its end", NULL },
+    { "record", 0, 0, G_OPTION_ARG_FILENAME, &self->record, "Also save the run, in a new file there", "DIR" },
     { "follow", 'F', 0, G_OPTION_ARG_NONE, &self->follow,
       "Keep reading a growing PATH, as the dashboard does", NULL },
     { "format", 'f', 0, G_OPTION_ARG_STRING, &format, "text (default) or json", "FORMAT" },
@@ -129,6 +130,7 @@ gboolean gtop_options_parse (GtopOptions *self, char **arguments, GError **error
 
 void gtop_options_clear (GtopOptions *self) {
   g_free (self->output);
+  g_free (self->record);
   g_free (self->theme);
   g_strfreev (self->words);
   g_strfreev (self->command);

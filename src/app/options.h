@@ -11,7 +11,7 @@ typedef struct {
   const GtopFormat *format; /* NULL where none was asked for */
   const GtopMetric *sort;
   gboolean is_sort_given;
-  char *output, *theme;
+  char *output, *record, *theme;
   /* At most one input is given. */
   char **words, **command;
   int pid;

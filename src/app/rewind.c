@@ -1,5 +1,6 @@
 #include "app/rewind.h"
 
+#include "diagnose/verdict.h"
 #include "source/recording.h"
 
 #define RING_BYTES (3 * 1024 * 1024)

@@ -1,5 +1,6 @@
 #include "app/run.h"
 
+#include "app/archive.h"
 #include "app/screen.h"
 
 #include <glib-unix.h>
@@ -24,7 +25,8 @@ typedef struct {
   GtopSource *source;
   GtopOutput *output;
   GtopModel *model;
-  GtopScreen *screen; /* nullable */
+  GtopScreen *screen;   /* nullable */
+  GtopArchive *archive; /* nullable */
   GMainLoop *loop;
   GPtrArray *verdicts; /* the last that were printed */
   Phase phase;
@@ -146,6 +148,8 @@ static void show_tick (Run *self) {
 static void on_tick (GtopTick *tick, gpointer data) {
   Run *self = data;
   gboolean due = is_due (self, tick), is_last = (tick->flags & GTOP_TICK_LAST) != 0;
+  if (self->archive)
+    gtop_archive_add (self->archive, tick);
   if (self->screen)
     gtop_screen_remember (self->screen, tick);
   gtop_model_apply (self->model, tick);
@@ -200,7 +204,9 @@ gboolean gtop_run (GtopSource *source, const GtopOptions *options, const GtopThe
   guint signals[] = { g_unix_signal_add (SIGINT, on_interrupt, &self),
                       g_unix_signal_add (SIGTERM, on_terminate, &self),
                       g_unix_signal_add (SIGHUP, on_terminate, &self) };
-  if (theme)
+  if (options->record)
+    self.archive = gtop_archive_open (options->record, &self.error);
+  if (theme && !self.error)
     self.screen = gtop_screen_open (model, source, options, theme, on_interrupt, &self, &self.error);
   if (!self.error && source->start (source, feed, &self.error)) {
     if (options->duration_ns)
@@ -213,6 +219,8 @@ gboolean gtop_run (GtopSource *source, const GtopOptions *options, const GtopThe
   write_ending (&self, theme != NULL);
   if (tuned)
     (void) fputs (tuned, stderr);
+  if (self.archive)
+    gtop_archive_close (self.archive, self.error ? NULL : &self.error);
 
   for (guint i = 0; i < G_N_ELEMENTS (signals); i++)
     g_source_remove (signals[i]);

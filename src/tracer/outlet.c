@@ -2,6 +2,7 @@
 
 #include "probe/descriptor.h"
 #include "record/codec.h"
+#include "record/recorder.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -13,6 +14,7 @@
 struct GtopOutlet {
   GtopDescriptor file;
   char *label;
+  GtopRecorder *recorder; /* the thread's; only a file has one */
   GMutex lock;
   GCond changed;
   GtopTick *pending;
@@ -27,13 +29,17 @@ static void outlet_finalize (gpointer data) {
   g_mutex_clear (&self->lock);
   g_cond_clear (&self->changed);
   g_free (self->label);
+  g_clear_pointer (&self->recorder, gtop_recorder_free);
 }
 
 /* Takes @tick. */
 static gboolean write_tick (const GtopOutlet *self, GtopTick *tick) {
   gtop_work_begin ();
   GByteArray *encoded = g_byte_array_new ();
-  gtop_tick_encode (tick, encoded);
+  if (self->recorder)
+    gtop_recorder_add (self->recorder, tick, encoded);
+  else
+    gtop_tick_encode (tick, encoded);
   gtop_tick_free (tick);
   gsize size = encoded->len;
   g_autofree guint8 *bytes = g_byte_array_free (encoded, FALSE);
@@ -81,6 +87,7 @@ GtopOutlet *gtop_outlet_new (int fd, const char *label) {
   GtopOutlet *self = g_atomic_rc_box_new0 (GtopOutlet);
   self->file = gtop_descriptor_take (fd);
   self->label = g_strdup (label);
+  self->recorder = label ? gtop_recorder_new () : NULL;
   self->needs_checkpoint = TRUE;
   g_mutex_init (&self->lock);
   g_cond_init (&self->changed);

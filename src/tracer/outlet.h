@@ -6,7 +6,7 @@
 
 typedef struct GtopOutlet GtopOutlet;
 
-/* Takes @fd. @label names it in the warning that a failed write prints; NULL where that is no news. */
+/* Takes @fd. @label is a recording's path, for the warning that a failed write prints; NULL for a viewer. */
 GtopOutlet *gtop_outlet_new (int fd, const char *label);
 /* Never blocks: while a write is under way, ticks merge. @tick is borrowed. */
 void gtop_outlet_send (GtopOutlet *self, const GtopTick *tick);
