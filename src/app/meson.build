@@ -14,5 +14,6 @@ app_sources = rewind_source + files(
   'screen.c',
   'signals.c',
   'step.c',
+  'subject.c',
   'tuner.c',
 )

@@ -4,33 +4,27 @@
 #include "app/preferences.h"
 #include "app/rewind.h"
 #include "app/signals.h"
+#include "app/subject.h"
 #include "app/tuner.h"
-#include "model/snapshot.h"
 #include "ui/terminal.h"
 
 #include <glib-unix.h>
 #include <stdio.h>
 
+#define MANY_ENTRIES 1500 /* about 300 elements */
 #define WARNING_PREFIX "gst-top: warning: "
 
-/* What a scene is made from. */
-typedef struct {
-  GtopModel *model;
-  GtopHistory *history;
-  GtopJournal journal;
-} Subject;
-
 struct GtopScreen {
-  Subject live;             /* its model is borrowed */
-  Subject frozen;           /* its model is NULL while the screen runs */
-  GPtrArray *live_verdicts; /* on the window, as of the last tick */
-  GtopFigures *figures;     /* of what is shown; NULL from a change until they are next needed */
+  GtopSubject live;
+  GtopSubject frozen;   /* its model is NULL while the screen runs */
+  GtopFigures *figures; /* of what is shown; NULL from a change until they are next needed */
   GPtrArray *verdicts;
   GtopDashboard dashboard;
   GtopSettings first_settings;
   GtopTuner *tuner; /* NULL for an input that is only watched */
   GtopRewind *rewind;
   char *status;
+  gboolean must_judge, are_verdicts_old;
   gboolean whole_run, has_ended;
   gboolean is_past; /* what is frozen is an earlier moment */
   guint key_source, resize_source, draw_source;
@@ -38,24 +32,46 @@ struct GtopScreen {
   gpointer data;
 };
 
-static const Subject *shown (const GtopScreen *self) {
+static const GtopSubject *shown (const GtopScreen *self) {
   return self->frozen.model ? &self->frozen : &self->live;
 }
 
 static void forget_figures (GtopScreen *self) {
   g_clear_pointer (&self->figures, gtop_figures_free);
+  self->are_verdicts_old = TRUE;
 }
 
+static void make_figures (GtopScreen *self) {
+  self->figures =
+      gtop_figures_new (shown (self)->model, self->whole_run ? GTOP_SCOPE_RUN : GTOP_SCOPE_WINDOW, FALSE);
+}
+
+static void make_verdicts (GtopScreen *self) {
+  g_autoptr (GPtrArray) previous = self->verdicts;
+  GPtrArray *latest = shown (self) == &self->live && !self->whole_run ? self->live.verdicts : NULL;
+  self->verdicts =
+      latest ? g_ptr_array_ref (latest) : gtop_diagnose (shown (self)->model, self->whole_run, previous);
+  self->are_verdicts_old = FALSE;
+}
+
+static void judge (GtopScreen *self) {
+  gtop_subject_judge (&self->live);
+  self->must_judge = FALSE;
+}
+
+static gboolean is_large (const GtopScreen *self) {
+  return self->live.model->entries->len >= MANY_ENTRIES;
+}
+
+/* With a large model, a key does not wait for the verdicts; they follow a moment later. */
 static GtopScene scene_of (GtopScreen *self) {
-  const Subject *subject = shown (self);
-  if (!self->figures) {
-    g_autoptr (GPtrArray) previous = self->verdicts;
-    self->figures =
-        gtop_figures_new (subject->model, self->whole_run ? GTOP_SCOPE_RUN : GTOP_SCOPE_WINDOW, FALSE);
-    self->verdicts = subject == &self->live && !self->whole_run && self->live_verdicts
-                         ? g_ptr_array_ref (self->live_verdicts)
-                         : gtop_diagnose (subject->model, self->whole_run, previous);
-  }
+  const GtopSubject *subject = shown (self);
+  if (!self->figures)
+    make_figures (self);
+  if (self->must_judge && !is_large (self))
+    judge (self);
+  if (!self->verdicts || (self->are_verdicts_old && !is_large (self)))
+    make_verdicts (self);
   GtopScene scene = { self->figures,
                       self->verdicts,
                       subject->history,
@@ -68,21 +84,34 @@ static GtopScene scene_of (GtopScreen *self) {
   return scene;
 }
 
-static gboolean draw (gpointer data) {
-  GtopScreen *self = data;
+static void draw (GtopScreen *self) {
   GtopScene scene = scene_of (self);
   g_autofree GtopCanvas *canvas = gtop_terminal_canvas (!g_get_charset (NULL));
   gtop_dashboard_draw (&self->dashboard, canvas, &scene);
   gtop_terminal_show (canvas);
-  self->draw_source = 0;
-  return G_SOURCE_REMOVE;
 }
 
-/* Once everything that is waiting has been handled, so that a burst of ticks or keys draws once. */
+/* One step a call: with a thousand elements, all of them together would keep a key waiting. */
+static gboolean catch_up (gpointer data) {
+  GtopScreen *self = data;
+  if (!self->figures) {
+    make_figures (self);
+  } else if (self->must_judge) {
+    judge (self);
+  } else if (self->are_verdicts_old) {
+    make_verdicts (self);
+  } else {
+    draw (self);
+    self->draw_source = 0;
+  }
+  return self->draw_source != 0;
+}
+
+/* Once everything that is waiting has been handled, so that a burst of ticks draws once. */
 static gboolean draw_soon (gpointer data) {
   GtopScreen *self = data;
   if (!self->draw_source)
-    self->draw_source = g_idle_add (draw, self);
+    self->draw_source = g_idle_add (catch_up, self);
   return G_SOURCE_CONTINUE;
 }
 
@@ -90,14 +119,10 @@ static void set_frozen (GtopScreen *self, gboolean is_frozen) {
   gtop_rewind_cancel (self->rewind);
   self->is_past = FALSE;
   forget_figures (self);
-  g_clear_pointer (&self->frozen.model, gtop_model_free);
-  g_clear_pointer (&self->frozen.history, gtop_history_free);
-  gtop_journal_clear (&self->frozen.journal);
-  if (!is_frozen)
-    return;
-  self->frozen.model = gtop_model_snapshot (self->live.model);
-  self->frozen.history = gtop_history_copy (self->live.history);
-  gtop_journal_copy (&self->frozen.journal, &self->live.journal);
+  if (self->frozen.model)
+    gtop_subject_clear (&self->frozen);
+  if (is_frozen)
+    self->frozen = gtop_subject_snapshot (&self->live);
 }
 
 static void on_arrival (GtopModel *model, GtopHistory *history, const char *remark, gpointer data) {
@@ -112,15 +137,14 @@ static void on_arrival (GtopModel *model, GtopHistory *history, const char *rema
     return;
   self->whole_run &= self->is_past; /* a moment is best seen through the window */
   set_frozen (self, FALSE);
-  self->frozen.model = model;
-  self->frozen.history = history;
+  self->frozen = (GtopSubject){ .model = model, .owns_model = TRUE, .history = history };
   self->is_past = TRUE;
   gtop_journal_copy (&self->frozen.journal, &self->live.journal);
 }
 
 static void report (GtopScreen *self, const GError *error) {
   gtop_dashboard_tell (&self->dashboard, error->message, TRUE);
-  gtop_journal_add (&self->live.journal, self->live.model->time_ns, GTOP_TOPIC_PROBLEM, error->message);
+  gtop_subject_note (&self->live, GTOP_TOPIC_PROBLEM, error->message);
 }
 
 static void next_theme (GtopScreen *self) {
@@ -135,15 +159,6 @@ static void next_theme (GtopScreen *self) {
   gtop_dashboard_tell (&self->dashboard, text, FALSE);
 }
 
-static void reset (GtopScreen *self) {
-  set_frozen (self, FALSE);
-  gtop_model_reset (self->live.model);
-  gtop_history_clear (self->live.history);
-  g_clear_pointer (&self->live_verdicts, g_ptr_array_unref);
-  gtop_journal_add (&self->live.journal, self->live.model->time_ns, GTOP_TOPIC_CHANGE,
-                    "The figures were reset");
-}
-
 static void carry_out (GtopScreen *self, const GtopCommand *command) {
   gboolean uses_mouse = self->dashboard.settings.uses_mouse;
   switch (command->kind) {
@@ -156,7 +171,11 @@ static void carry_out (GtopScreen *self, const GtopCommand *command) {
     gtop_rewind_seek (self->rewind, shown (self)->model, command->seek, command->direction);
     break;
   case GTOP_COMMAND_NEXT_THEME: next_theme (self); break;
-  case GTOP_COMMAND_RESET: reset (self); break;
+  case GTOP_COMMAND_RESET:
+    set_frozen (self, FALSE);
+    gtop_subject_reset (&self->live);
+    self->must_judge = TRUE;
+    break;
   case GTOP_COMMAND_TOGGLE_SCOPE:
     self->whole_run = !self->whole_run;
     forget_figures (self);
@@ -164,7 +183,7 @@ static void carry_out (GtopScreen *self, const GtopCommand *command) {
   case GTOP_COMMAND_SET_WINDOW:
     self->live.model->window_ns = command->window_ns;
     self->whole_run = FALSE;
-    g_clear_pointer (&self->live_verdicts, g_ptr_array_unref);
+    self->must_judge = TRUE;
     set_frozen (self, FALSE);
     break;
   case GTOP_COMMAND_SET_MOUSE:
@@ -190,7 +209,8 @@ static gboolean on_keys (int fd, GIOCondition condition, gpointer data) {
                                                 : gtop_dashboard_press (&self->dashboard, &scene, key);
     carry_out (self, &command);
   }
-  return draw_soon (self);
+  draw (self);
+  return self->are_verdicts_old ? draw_soon (self) : G_SOURCE_CONTINUE;
 }
 
 static gboolean on_suspend (gpointer self) {
@@ -201,10 +221,9 @@ static gboolean on_suspend (gpointer self) {
 GtopScreen *gtop_screen_open (GtopModel *model, GtopSource *source, const GtopOptions *options,
                               const GtopTheme *theme, GSourceFunc on_quit, gpointer data, GError **error) {
   GtopScreen *self = g_new (GtopScreen, 1);
-  *self = (GtopScreen){ .live = { .model = model, .history = gtop_history_new () },
-                        .status = g_strdup (""),
-                        .on_quit = on_quit,
-                        .data = data };
+  *self = (GtopScreen){
+    .live = gtop_subject_new (model), .status = g_strdup (""), .on_quit = on_quit, .data = data
+  };
   self->rewind =
       gtop_rewind_new (options->words && !options->words[1] ? options->words[0] : NULL, on_arrival, self);
   g_autoptr (GError) complaint = NULL;
@@ -216,8 +235,7 @@ GtopScreen *gtop_screen_open (GtopModel *model, GtopSource *source, const GtopOp
     g_message ("%s", complaint->message); /* this one is still there after leaving */
   }
   if (source->tuning)
-    self->tuner =
-        gtop_tuner_new (source->tuning, model, &self->live.journal, &self->dashboard, draw_soon, self);
+    self->tuner = gtop_tuner_new (source->tuning, &self->live, &self->dashboard, draw_soon, self);
   /* Before curses starts, or it would take these two signals for itself. */
   self->resize_source = g_unix_signal_add (SIGWINCH, draw_soon, self);
   gtop_catch_suspend (on_suspend, self);
@@ -251,10 +269,8 @@ void gtop_screen_close (GtopScreen *self) {
   gtop_rewind_free (self->rewind);
   g_clear_pointer (&self->tuner, gtop_tuner_free);
   g_clear_pointer (&self->verdicts, g_ptr_array_unref);
-  g_clear_pointer (&self->live_verdicts, g_ptr_array_unref);
   gtop_dashboard_clear (&self->dashboard);
-  gtop_history_free (self->live.history);
-  gtop_journal_clear (&self->live.journal);
+  gtop_subject_clear (&self->live);
   g_free (self->status);
   g_free (self);
 }
@@ -263,15 +279,7 @@ void gtop_screen_close (GtopScreen *self) {
 static void note_printed (const char *line, gpointer data) {
   GtopScreen *self = data;
   if (!self->tuner || !g_str_has_prefix (line, WARNING_PREFIX))
-    gtop_journal_add (&self->live.journal, self->live.model->time_ns, GTOP_TOPIC_PRINTED, line);
-}
-
-static void judge (GtopScreen *self) {
-  g_autoptr (GPtrArray) previous = self->live_verdicts;
-  self->live_verdicts = gtop_diagnose (self->live.model, FALSE, previous);
-  GTOP_EACH (GtopVerdict, verdict, self->live_verdicts)
-    if (!gtop_verdicts_include (previous, verdict))
-      gtop_journal_add (&self->live.journal, self->live.model->time_ns, GTOP_TOPIC_VERDICT, verdict->text);
+    gtop_subject_note (&self->live, GTOP_TOPIC_PRINTED, line);
 }
 
 void gtop_screen_remember (GtopScreen *self, const GtopTick *tick) {
@@ -287,9 +295,10 @@ void gtop_screen_ticked (GtopScreen *self, gboolean is_due) {
     gtop_tuner_ticked (self->tuner);
   if (is_due)
     gtop_history_add (self->live.history, self->live.model);
-  judge (self);
-  if (shown (self) == &self->live)
-    draw_soon (self);
+  self->must_judge = TRUE;
+  if (!is_large (self)) /* now, so that the log misses no verdict in a burst of ticks */
+    judge (self);
+  draw_soon (self);
 }
 
 void gtop_screen_set_status (GtopScreen *self, const char *text) {

@@ -54,14 +54,15 @@ GtopStep *gtop_step_new (const GtopCommand *command, const char *description) {
   const GtopEntity *process = element->figures->process;
   g_autofree char *settings =
       advice ? g_strdup (advice->settings) : write_setting (command->property, command->value);
-  if (!settings && g_strcmp0 (process ? process->detail : NULL, description) != 0)
+  gboolean adds_element = advice && !advice->settings;
+  if (adds_element && g_strcmp0 (process ? process->detail : NULL, description) != 0)
     return NULL;
   GtopStep *self = g_new (GtopStep, 1);
   *self = (GtopStep){ .edit.path = g_strdup (element->path),
                       .reverse = { .path = g_strdup (element->path), .description = g_strdup (description) },
                       .sink = g_strdup (command->verdict->sink),
                       .predicted_rate = advice ? advice->predicted_rate : NAN };
-  if (settings) {
+  if (!adds_element) {
     const char *pair[] = { command->property, command->value, NULL };
     self->edit.settings = advice ? g_strsplit_set (settings, " =", -1) : g_strdupv ((char **) pair);
     self->edit.description = with_settings (element, settings, description);

@@ -7,8 +7,7 @@
 
 struct GtopTuner {
   GtopTuning *tuning;
-  GtopModel *model;
-  GtopJournal *journal;
+  GtopSubject *live;
   GtopDashboard *dashboard;
   GSourceFunc on_change;
   gpointer data;
@@ -51,7 +50,7 @@ static GtopStep *last_standing (const GtopTuner *self) {
 /* Its figures before are taken now, while the model still has them. */
 static void begin_change (GtopTuner *self) {
   GtopStep *step = self->pending;
-  step->change = gtop_change_new (self->model, last_of (self->changes), step->text, step->sink);
+  step->change = gtop_change_new (self->live->model, last_of (self->changes), step->text, step->sink);
   step->change->predicted_rate = step->predicted_rate;
 }
 
@@ -65,7 +64,7 @@ static void commit (GtopTuner *self) {
   g_ptr_array_add (self->changes, step->change);
   g_ptr_array_add (self->steps, step);
   g_autofree char *line = g_strdup_printf ("Change %u: %s", step->change->number, step->text);
-  gtop_journal_add (self->journal, self->model->time_ns, GTOP_TOPIC_CHANGE, line);
+  gtop_subject_note (self->live, GTOP_TOPIC_CHANGE, line);
   self->is_stale = TRUE;
 }
 
@@ -109,7 +108,7 @@ static void on_went_back (GtopTuner *self, const char *cause) {
     step->undone->change->is_undone = FALSE;
   g_autofree char *text =
       g_strdup_printf ("The changed pipeline failed, and the one before it is back. %s", cause);
-  gtop_journal_add (self->journal, self->model->time_ns, GTOP_TOPIC_CHANGE, text);
+  gtop_subject_note (self->live, GTOP_TOPIC_CHANGE, text);
   gtop_dashboard_tell (self->dashboard, text, TRUE);
 }
 
@@ -132,8 +131,8 @@ static void on_news (const GtopNews *news, gpointer data) {
   switch (news->kind) {
   case GTOP_NEWS_MESSAGE:
   case GTOP_NEWS_PROBLEM: /* the next tick draws them: there may be thousands a second */
-    gtop_journal_add (self->journal, self->model->time_ns,
-                      news->kind == GTOP_NEWS_PROBLEM ? GTOP_TOPIC_PROBLEM : GTOP_TOPIC_BUS, news->text);
+    gtop_subject_note (self->live, news->kind == GTOP_NEWS_PROBLEM ? GTOP_TOPIC_PROBLEM : GTOP_TOPIC_BUS,
+                       news->text);
     return;
   case GTOP_NEWS_PROPERTIES: on_properties (self, news); break;
   case GTOP_NEWS_REFUSED:
@@ -167,13 +166,13 @@ static void propose (GtopTuner *self, const GtopCommand *command) {
   }
   if (command->kind == GTOP_COMMAND_UNDO)
     self->pending = gtop_step_new_undo (latest);
-  else if (self->sweeps_left < SWEEP_TICKS && command->element->figures->model == self->model)
+  else if (self->sweeps_left < SWEEP_TICKS && command->element->figures->model == self->live->model)
     self->pending = gtop_step_new (command, description);
   if (self->pending)
     self->tuning->propose (self->tuning, &self->pending->edit);
   else
     tell (self, TRUE,
-          command->element->figures->model == self->model
+          command->element->figures->model == self->live->model
               ? "The figures are from before the last change; try again in a moment."
               : "The screen does not show the pipeline as it is now; let it run first.");
 }
@@ -203,16 +202,16 @@ static gboolean has_gone_pipeline (const GtopModel *model) {
 
 void gtop_tuner_ticked (GtopTuner *self) {
   GtopChange *change = last_of (self->changes);
-  if ((self->is_restarting || self->sweeps_left > 0) && has_gone_pipeline (self->model))
-    gtop_model_reset (self->model);
+  if ((self->is_restarting || self->sweeps_left > 0) && has_gone_pipeline (self->live->model))
+    gtop_model_reset (self->live->model);
   self->sweeps_left -= self->sweeps_left > 0;
   self->is_stale = TRUE;
   if (!change || change->state != GTOP_CHANGE_MEASURING || self->is_restarting)
     return;
-  gtop_change_measure (change, self->model);
+  gtop_change_measure (change, self->live->model);
   g_autofree char *line = change->state == GTOP_CHANGE_MEASURED ? gtop_change_sentence (change) : NULL;
   if (line)
-    gtop_journal_add (self->journal, self->model->time_ns, GTOP_TOPIC_CHANGE, line);
+    gtop_subject_note (self->live, GTOP_TOPIC_CHANGE, line);
 }
 
 void gtop_tuner_describe (GtopTuner *self, GtopScene *scene, const GtopElement *subject) {
@@ -253,12 +252,11 @@ char *gtop_tuner_summary (GtopTuner *self) {
   return g_strdup_printf ("%sThe tuned pipeline:\n  gst-top %s\n", changes, pipeline);
 }
 
-GtopTuner *gtop_tuner_new (GtopTuning *tuning, GtopModel *model, GtopJournal *journal,
-                           GtopDashboard *dashboard, GSourceFunc on_change, gpointer data) {
+GtopTuner *gtop_tuner_new (GtopTuning *tuning, GtopSubject *live, GtopDashboard *dashboard,
+                           GSourceFunc on_change, gpointer data) {
   GtopTuner *self = g_new (GtopTuner, 1);
   *self = (GtopTuner){ tuning,
-                       model,
-                       journal,
+                       live,
                        dashboard,
                        on_change,
                        data,

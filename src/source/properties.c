@@ -1,5 +1,6 @@
 #include "source/properties.h"
 
+#include <errno.h>
 #include <math.h>
 #include <string.h>
 
@@ -45,7 +46,21 @@ static char *number_to_text (double number, gboolean is_float) {
                                                               : g_ascii_dtostr (text, sizeof text, number));
 }
 
+static char *flags_to_text (const GValue *value) {
+  GString *text = g_string_new (NULL);
+  guint left = g_value_get_flags (value);
+  for (const GFlagsValue *flag;
+       left && (flag = g_flags_get_first_value (g_type_class_peek (G_VALUE_TYPE (value)), left));
+       left &= ~flag->value)
+    g_string_append_printf (text, "%s%s", text->len ? "+" : "", flag->value_nick);
+  if (left || !text->len)
+    g_string_printf (text, "%#x", g_value_get_flags (value));
+  return g_string_free (text, FALSE);
+}
+
 static char *to_text (const GValue *value) {
+  if (G_VALUE_HOLDS_FLAGS (value))
+    return flags_to_text (value);
   if (G_VALUE_HOLDS_STRING (value))
     return g_utf8_make_valid (g_value_get_string (value) ? g_value_get_string (value) : "NULL", -1);
   if (G_VALUE_HOLDS_FLOAT (value) || G_VALUE_HOLDS_DOUBLE (value))
@@ -97,13 +112,11 @@ static char *range_of (const GParamSpec *spec) {
 static char **choices_of (const GParamSpec *spec) {
   if (is_of_type (spec, "boolean"))
     return g_strsplit ("false true", " ", -1);
-  if (!G_IS_PARAM_SPEC_ENUM (spec) && !G_IS_PARAM_SPEC_FLAGS (spec))
-    return NULL;
-  gconstpointer class = g_type_class_peek (spec->value_type);
-  const GEnumClass *one_of = G_IS_PARAM_SPEC_ENUM (spec) ? class : NULL;
-  const GFlagsClass *any_of = class;
-  guint count = one_of ? one_of->n_values : any_of->n_values;
-  char **choices = g_new0 (char *, count + 1);
+  const GEnumClass *one_of = G_IS_PARAM_SPEC_ENUM (spec) ? ((const GParamSpecEnum *) spec)->enum_class : NULL;
+  const GFlagsClass *any_of =
+      G_IS_PARAM_SPEC_FLAGS (spec) ? ((const GParamSpecFlags *) spec)->flags_class : NULL;
+  guint count = one_of ? one_of->n_values : any_of ? any_of->n_values : 0;
+  char **choices = count ? g_new0 (char *, count + 1) : NULL;
   for (guint i = 0; i < count; i++)
     choices[i] = g_strdup (one_of ? one_of->values[i].value_nick : any_of->values[i].value_nick);
   return choices;
@@ -161,6 +174,18 @@ GPtrArray *gtop_properties_list (GstElement *element) {
   return properties;
 }
 
+static gboolean is_too_wide (const GParamSpec *spec, const char *text) {
+  GType type = spec->value_type;
+  gboolean is_signed = is_of_type (spec, "integer"), is_negative = strchr (text, '-') != NULL;
+  guint64 most = (type == G_TYPE_INT || type == G_TYPE_UINT     ? G_MAXUINT
+                  : type == G_TYPE_LONG || type == G_TYPE_ULONG ? G_MAXULONG
+                                                                : G_MAXUINT64) >>
+                 is_signed;
+  errno = 0;
+  guint64 size = g_ascii_strtoull (text + strspn (text, " -"), NULL, 0);
+  return errno == ERANGE || (is_negative && !is_signed) || size > most + is_negative;
+}
+
 /* What GStreamer's own reading would wrap around, take for zero, or answer with a critical warning. */
 static gboolean is_misread (const GParamSpec *spec, const char *text) {
   gint64 number;
@@ -170,10 +195,8 @@ static gboolean is_misread (const GParamSpec *spec, const char *text) {
            !(g_ascii_string_to_signed (text, 10, G_MININT, G_MAXINT, &number, NULL) &&
              g_enum_get_value (class, (int) number));
   }
-  if (is_of_type (spec, "unsigned") && strchr (text, '-'))
-    return TRUE;
-  if (is_of_type (spec, "integer") && g_ascii_isdigit (*text))
-    return g_ascii_strtoull (text, NULL, 0) > (G_IS_PARAM_SPEC_INT (spec) ? G_MAXINT : (guint64) G_MAXINT64);
+  if (is_of_type (spec, "unsigned") || is_of_type (spec, "integer"))
+    return !*text || is_too_wide (spec, text);
   if (is_of_type (spec, "number") && !isfinite (g_ascii_strtod (text, NULL)))
     return TRUE;
   return !*text && !is_of_type (spec, "text");

@@ -5,8 +5,9 @@
 #include "source/player.h"
 #include "source/properties.h"
 
-#define TRIAL_US (10 * G_TIME_SPAN_SECOND) /* an error this soon after a change is blamed on it */
+#define TRIAL_US (10 * G_TIME_SPAN_SECOND) /* of playing, within which an error is blamed on a change */
 #define MAX_UNREAD_NEWS 256                /* past this, bus messages are only counted */
+#define UNTIL_IT_PLAYS G_MAXINT64
 #define LOCKED(self) G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&(self)->lock)
 
 /* Reference-counted: each job and each piece of news holds it. */
@@ -86,8 +87,19 @@ static char *get_description (GtopTuning *tuning) {
   return g_strdup (self->description);
 }
 
+static void note_state (GtopSteward *self, GstMessage *message) {
+  GstState state;
+  gst_message_parse_state_changed (message, NULL, &state, NULL);
+  LOCKED (self);
+  if (state == GST_STATE_PLAYING && GST_MESSAGE_SRC (message) == GST_OBJECT (self->pipeline) &&
+      self->trial_end == UNTIL_IT_PLAYS)
+    self->trial_end = g_get_monotonic_time () + TRIAL_US;
+}
+
 void gtop_steward_relay (GstMessage *message, gpointer data) {
   GtopSteward *self = data;
+  if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_STATE_CHANGED)
+    note_state (self, message);
   g_autofree char *text = GTOP_LOAD (self->on_news) ? gtop_message_describe (message) : NULL;
   gboolean is_problem =
       (GST_MESSAGE_TYPE (message) == GST_MESSAGE_ERROR || GST_MESSAGE_TYPE (message) == GST_MESSAGE_WARNING);
@@ -245,8 +257,8 @@ static void put_in_place (GtopSteward *self, GstElement *pipeline, const char *o
   LOCKED (self);
   gst_object_unref (self->pipeline);
   self->pipeline = pipeline;
-  if (self->trial_end) /* stopping the old one may have taken long */
-    self->trial_end = g_get_monotonic_time () + TRIAL_US;
+  if (self->trial_end)
+    self->trial_end = UNTIL_IT_PLAYS;
   if (self->is_stopping)
     gtop_play_stop (pipeline, self->drains);
 }

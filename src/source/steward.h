@@ -13,11 +13,11 @@ GtopSteward *gtop_steward_new (GstElement *pipeline, char *description);
 void gtop_steward_free (GtopSteward *self);
 GtopTuning *gtop_steward_tuning (GtopSteward *self);
 
-/* These may be called from any thread. Returns: (transfer full) */
+/* From any thread. Returns: (transfer full) */
 GstElement *gtop_steward_pipeline (GtopSteward *self);
-/* Passes a bus message on to the listener, if there is one. */
+/* For the playing thread: passes a bus message on to the listener, if there is one. */
 void gtop_steward_relay (GstMessage *message, gpointer self);
-/* As gtop_play_stop, and it also holds for a pipeline that is just being put in place. */
+/* From any thread: as gtop_play_stop, and it also holds for a pipeline that is just being put in place. */
 void gtop_steward_stop (GtopSteward *self, gboolean drain);
 
 /* For the playing thread, once a pipeline has ended with *@error or none. Returns TRUE, and clears the error,

@@ -58,7 +58,7 @@ static void write_advice (GtopPage *page, const GtopAdvice *advice, gboolean is_
   gtop_page_text (page, 5, is_selected ? GTOP_STYLE_STRONG : GTOP_STYLE_TEXT, advice->text);
   if (is_selected)
     gtop_pane_text (page->pane, 1, top, GTOP_STYLE_SELECTED, "[→]");
-  if (advice->pipeline) {
+  if (is_selected && advice->pipeline) {
     g_autofree char *one_line = g_strdelimit (g_strdup (advice->pipeline), "\r\n\t", ' ');
     gtop_page_text (page, 7, GTOP_STYLE_HISTORY, one_line);
   }

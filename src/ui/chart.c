@@ -41,7 +41,8 @@ static void draw_axes (GtopPane pane, const char *top, const char *left, const c
                    row == pane.rows - 1 ? U'└'
                    : row == 1           ? U'┤'
                                         : U'│');
-  for (int column = gtop_pane_text (axis, 0, 0, GTOP_STYLE_FAINT, left); column < axis.columns; column++)
+  for (int column = gtop_pane_printf (axis, 0, 0, GTOP_STYLE_FAINT, " %s ", left);
+       column < axis.columns - gtop_text_width (right) - 1; column++)
     gtop_pane_put (axis, column, 0, GTOP_STYLE_FAINT, U'─');
   gtop_pane_text_right (axis, 0, GTOP_STYLE_FAINT, right);
 }

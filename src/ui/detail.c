@@ -112,7 +112,10 @@ static void write_charts (GtopPage *page, const Subject *subject) {
     { holds ? "fill" : "busy", holds ? "Queue level" : "Busy" },
     { "latency", element->entity->role == GTOP_ROLE_SINK ? "Latency from the source" : "Latency" }
   };
-  int rows = subject->detail->page_rows >= 40 ? 8 : 6, count = G_N_ELEMENTS (charts);
+  int rows = subject->detail->page_rows >= 40  ? 8
+             : subject->detail->page_rows > 20 ? 6
+                                               : 5,
+      count = G_N_ELEMENTS (charts);
   for (int i = 0; i < count; i++)
     gtop_draw_chart (next_panel (page, i, count, rows), subject->scene, element, charts[i][0], charts[i][1]);
 }
@@ -145,10 +148,11 @@ static void write_pad (GtopPage *page, const GtopPad *pad) {
   int column =
       gtop_pane_printf (row, 1, 0, GTOP_STYLE_STRONG, "%s %-6s ", is_output ? "→" : "←", entity->name);
   gtop_pane_text (row, column, 0, GTOP_STYLE_TEXT, text->str);
-  gtop_page_text (page, 3, GTOP_STYLE_FAINT,
-                  entity->detail ? entity->detail
-                  : entity->type ? entity->type
-                                 : "caps not known");
+  /* Both ends of a link have the same caps, so an input may record them only once. */
+  const char *caps = entity->detail                           ? entity->detail
+                     : pad->peer && pad->peer->entity->detail ? pad->peer->entity->detail
+                                                              : entity->type;
+  gtop_page_text (page, 3, caps ? GTOP_STYLE_HISTORY : GTOP_STYLE_FAINT, caps ? caps : "caps not known");
 }
 
 static void write_pads_and_threads (GtopPage *page, const Subject *subject) {

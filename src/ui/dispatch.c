@@ -266,8 +266,10 @@ static GtopCommand press_in_text (GtopDashboard *self, const GtopScene *scene, i
     offer_choice (popup, scene, rows, TRUE);
   if (key == GTOP_KEY_ENTER && kind == GTOP_POPUP_WINDOW)
     return accept_window (self);
+  const GtopProperty *property = gtop_popup_property (popup, scene);
+  gboolean is_new = !property || g_strcmp0 (property->value, popup->input.text) != 0;
   /* It stays open until the application has checked the value. */
-  if (key == GTOP_KEY_ENTER && kind == GTOP_POPUP_PROPERTY && subject)
+  if (key == GTOP_KEY_ENTER && kind == GTOP_POPUP_PROPERTY && subject && is_new)
     return (GtopCommand){ GTOP_COMMAND_SET_PROPERTY, .element = subject, .property = popup->property,
                           .value = popup->input.text, .verdict = scene->verdicts->pdata[0] };
   if (key == GTOP_KEY_ENTER || key == GTOP_KEY_ESCAPE)

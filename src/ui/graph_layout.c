@@ -21,26 +21,26 @@ typedef struct {
 } Planner;
 
 static Node *node_beyond (const Planner *self, const GtopPad *output) {
-  return output->peer ? &self->nodes[output->peer->element->index] : NULL;
+  return &self->nodes[output->peer->element->index];
 }
 
 /* Places @start, and then each element that has had all its inputs placed. */
 static void place_from (Planner *self, const GtopElement *start) {
   g_autoptr (GPtrArray) ready = g_ptr_array_new ();
   g_ptr_array_add (ready, (gpointer) start);
+  if (!self->nodes[start->index].lane) {
+    g_queue_push_tail (&self->lanes, NULL);
+    self->nodes[start->index].lane = self->lanes.tail;
+  }
   GTOP_EACH (GtopElement, element, ready) {
     Node *node = &self->nodes[element->index];
-    if (!node->lane) {
-      g_queue_push_tail (&self->lanes, NULL);
-      node->lane = self->lanes.tail;
-    }
     node->is_placed = TRUE;
     self->n_layers = MAX (self->n_layers, node->layer + 1);
     GList *lane = NULL;
     GTOP_EACH (GtopPad, output, element->outputs) {
-      Node *next = node_beyond (self, output);
-      if (!next)
+      if (!output->peer)
         continue;
+      Node *next = node_beyond (self, output);
       if (lane)
         g_queue_insert_after (&self->lanes, lane, NULL);
       lane = lane ? lane->next : node->lane;

@@ -3,7 +3,7 @@
 #include "ui/detail.h"
 
 #define TITLE_WIDTH 11
-#define MAX_FORM_WIDTH 76
+#define MAX_FORM_WIDTH 90
 
 typedef struct {
   GtopPopup *popup;
@@ -139,6 +139,7 @@ void gtop_popup_draw (GtopPopup *self, GtopPane pane, const GtopScene *scene, co
     int width = MIN (pane.columns, MAX_FORM_WIDTH), first = 0;
     int rows = 2 + gtop_page_show (gtop_pane_part (pane, 0, 0, width - 2, 0), &first, kinds[self->kind].write,
                                    &form);
+    gtop_pane_restyle (pane, GTOP_STYLE_FAINT);
     pane = gtop_pane_part (pane, (pane.columns - width) / 2, (pane.rows - rows) / 2, width, rows);
   }
   g_autofree char *title =

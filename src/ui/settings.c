@@ -38,12 +38,12 @@ static gboolean take_columns (GtopSettings *self, GtopColumnChoice choice, const
 
 static gboolean take (const char *key, const char *value, gpointer data, GError **error) {
   GtopSettings *self = data;
-  gboolean *flag = g_str_equal (key, "inverted") ? &self->inverted
-                   : g_str_equal (key, "tree")   ? &self->as_tree
-                   : g_str_equal (key, "mouse")  ? &self->uses_mouse
-                                                 : NULL;
-  if (flag)
-    return take_switch (flag, key, value, error);
+  if (g_str_equal (key, "inverted"))
+    return take_switch (&self->inverted, key, value, error);
+  if (g_str_equal (key, "tree"))
+    return take_switch (&self->as_tree, key, value, error);
+  if (g_str_equal (key, "mouse"))
+    return take_switch (&self->uses_mouse, key, value, error);
   if (g_str_equal (key, "sort"))
     return take_metric (&self->sort, key, value, error);
   if (g_str_equal (key, "show") || g_str_equal (key, "hide"))

@@ -47,31 +47,17 @@ static void prepare_farewell (void) {
   }
 }
 
-/* The nearest of the first eight, for a terminal that lacks @colour. */
-static short fit_colour (short colour) {
-  if (colour < COLORS)
-    return colour;
-  if (colour < 16)
-    return (short) (colour - 8);
-  if (colour >= 232)
-    return colour >= 244 ? COLOR_WHITE : COLOR_BLACK;
-  int red = (colour - 16) / 36, green = (colour - 16) / 6 % 6, blue = (colour - 16) % 6;
-  int half = MAX (MAX (red, green), blue) / 2;
-  return (short) ((red > half ? COLOR_RED : 0) | (green > half ? COLOR_GREEN : 0) |
-                  (blue > half ? COLOR_BLUE : 0));
-}
-
 void gtop_terminal_set_theme (const GtopTheme *theme) {
   const char *no_colour = g_getenv ("NO_COLOR");
   gboolean in_colour =
       !(no_colour && *no_colour) && has_colors () && start_color () == OK && use_default_colors () == OK;
   GtopTheme plain = gtop_theme_plain ();
-  for (short style = 0; style < GTOP_N_STYLES; style++) {
+  for (int style = 0; style < GTOP_N_STYLES; style++) {
     const GtopLook *look = &(in_colour ? theme : &plain)->looks[style];
     terminal.attributes[style] = (look->bold ? A_BOLD : 0) | (look->dim ? A_DIM : 0) |
                                  (look->reverse ? A_REVERSE : 0) | (look->underline ? A_UNDERLINE : 0);
-    if (in_colour &&
-        init_pair ((short) (style + 1), fit_colour (look->foreground), fit_colour (look->background)) == OK)
+    if (in_colour && init_pair ((short) (style + 1), gtop_colour_fit (look->foreground, COLORS),
+                                gtop_colour_fit (look->background, COLORS)) == OK)
       terminal.attributes[style] |= COLOR_PAIR (style + 1);
   }
 }
@@ -100,6 +86,7 @@ gboolean gtop_terminal_open (const GtopTheme *theme, GError **error) {
   cbreak ();
   noecho ();
   keypad (stdscr, TRUE);
+  leaveok (stdscr, TRUE); /* the cursor is hidden, so nothing need be sent to put it back */
   nodelay (stdscr, TRUE);
   set_escdelay (ESCAPE_DELAY_MS);
   typeahead (-1);

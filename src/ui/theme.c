@@ -97,3 +97,15 @@ gboolean gtop_theme_load (GtopTheme *self, const char *path, GError **error) {
   *self = theme;
   return TRUE;
 }
+
+short gtop_colour_fit (short colour, int n_colours) {
+  if (colour < n_colours)
+    return colour;
+  if (colour < 16)
+    return (short) (colour - 8);
+  if (colour >= 232)
+    return colour >= 244 ? 7 : 0; /* greys become white or black */
+  int red = (colour - 16) / 36, green = (colour - 16) / 6 % 6, blue = (colour - 16) % 6;
+  int half = MAX (MAX (red, green), blue) / 2;
+  return (short) ((red > half) | (green > half) << 1 | (blue > half) << 2);
+}

@@ -39,3 +39,5 @@ typedef struct {
 /* Attributes only, for NO_COLOR and terminals with no colours. */
 GtopTheme gtop_theme_plain (void);
 gboolean gtop_theme_load (GtopTheme *self, const char *path, GError **error);
+/* @colour, or the nearest of the first eight for a terminal whose @n_colours lack it. */
+short gtop_colour_fit (short colour, int n_colours);

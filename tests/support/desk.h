@@ -17,7 +17,7 @@ typedef struct {
   gboolean ascii;
 } Desk;
 
-/* With NULL for @chains, a pipeline that has run for 8 s and is limited by "inference". Fits g_test_add. */
+/* With NULL for @chains, a pipeline that has run for 8 s and is limited by "inference". */
 void desk_set_up (Desk *self, gconstpointer chains);
 void desk_tear_down (Desk *self, gconstpointer unused);
 void desk_run (Desk *self, guint seconds);
@@ -31,5 +31,6 @@ void desk_check (Desk *self, const char *name, int columns, int rows, const int 
 /* The name of the selected element; NULL for none. */
 const char *desk_selected (Desk *self);
 
+#define desk_add(path, chains, test) g_test_add (path, Desk, chains, desk_set_up, test, desk_tear_down)
 #define KEYS(...) ((const int[]){ __VA_ARGS__, 0 })
 #define PRESS(desk, ...) g_free (desk_press (desk, KEYS (__VA_ARGS__)))

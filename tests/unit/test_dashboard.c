@@ -113,21 +113,18 @@ static void test_names_stay_text (Desk *f, gconstpointer unused) {
   desk_check (f, "hostile-names-graph", 80, 24, KEYS ('2'));
 }
 
-#define ADD(name, chains, test)                                                                              \
-  g_test_add ("/dashboard/" name, Desk, chains, desk_set_up, test, desk_tear_down)
-
 int main (int argc, char **argv) {
   g_test_init (&argc, &argv, NULL);
-  ADD ("screens", NULL, test_screens);
-  ADD ("help-has-every-key-and-column", NULL, test_help_has_every_key_and_column);
-  ADD ("sorting", NULL, test_sorting);
-  ADD ("columns", NULL, test_columns);
-  ADD ("selection-follows-its-element", NULL, test_selection_follows_its_element);
-  ADD ("search", NULL, test_search);
-  ADD ("filter", NULL, test_filter);
-  ADD ("mouse", NULL, test_mouse);
-  ADD ("window", NULL, test_window);
-  ADD ("scrolling", "src ! a ! b ! c ! d ! e ! f ! g ! h ! i ! j ! sink", test_scrolling);
-  ADD ("names-stay-text", NULL, test_names_stay_text);
+  desk_add ("/dashboard/screens", NULL, test_screens);
+  desk_add ("/dashboard/help-has-every-key-and-column", NULL, test_help_has_every_key_and_column);
+  desk_add ("/dashboard/sorting", NULL, test_sorting);
+  desk_add ("/dashboard/columns", NULL, test_columns);
+  desk_add ("/dashboard/selection-follows-its-element", NULL, test_selection_follows_its_element);
+  desk_add ("/dashboard/search", NULL, test_search);
+  desk_add ("/dashboard/filter", NULL, test_filter);
+  desk_add ("/dashboard/mouse", NULL, test_mouse);
+  desk_add ("/dashboard/window", NULL, test_window);
+  desk_add ("/dashboard/scrolling", "src ! a ! b ! c ! d ! e ! f ! g ! h ! i ! j ! sink", test_scrolling);
+  desk_add ("/dashboard/names-stay-text", NULL, test_names_stay_text);
   return g_test_run ();
 }

@@ -257,22 +257,20 @@ static void test_every_size_fits (Desk *f, gconstpointer chains) {
   }
 }
 
-#define ADD(name, chains, test) g_test_add ("/views/" name, Desk, chains, desk_set_up, test, desk_tear_down)
-
 int main (int argc, char **argv) {
   g_test_init (&argc, &argv, NULL);
-  ADD ("detail", NULL, test_detail);
-  ADD ("sections", NULL, test_sections);
-  ADD ("editing", NULL, test_editing);
-  ADD ("others-are-only-watched", NULL, test_others_are_only_watched);
-  ADD ("advice", NULL, test_advice);
-  ADD ("threads-queues-and-log", NULL, test_threads_queues_and_log);
-  ADD ("tree", "src ! q ! convert ! inference ! sink  detect", test_tree);
-  ADD ("graph", BRANCHED, test_graph);
-  ADD ("branches", BRANCHED, test_branches);
-  ADD ("loop", "src ! mix ! tee ! sink  tee ! q ! mix", test_loop);
+  desk_add ("/views/detail", NULL, test_detail);
+  desk_add ("/views/sections", NULL, test_sections);
+  desk_add ("/views/editing", NULL, test_editing);
+  desk_add ("/views/others-are-only-watched", NULL, test_others_are_only_watched);
+  desk_add ("/views/advice", NULL, test_advice);
+  desk_add ("/views/threads-queues-and-log", NULL, test_threads_queues_and_log);
+  desk_add ("/views/tree", "src ! q ! convert ! inference ! sink  detect", test_tree);
+  desk_add ("/views/graph", BRANCHED, test_graph);
+  desk_add ("/views/branches", BRANCHED, test_branches);
+  desk_add ("/views/loop", "src ! mix ! tee ! sink  tee ! q ! mix", test_loop);
   g_test_add_func ("/views/hundred-elements", test_hundred_elements);
-  ADD ("bare-input", "alpha beta gamma delta", test_bare_input);
-  ADD ("every-size-fits", NULL, test_every_size_fits);
+  desk_add ("/views/bare-input", "alpha beta gamma delta", test_bare_input);
+  desk_add ("/views/every-size-fits", NULL, test_every_size_fits);
   return g_test_run ();
 }
