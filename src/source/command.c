@@ -160,6 +160,7 @@ static void end_by_force (Command *self) {
 
 /* Many programs die of the signal at once, so what they have measured is fetched first. */
 static void carry_out (Command *self, GtopStop how) {
+  admit_tracers (self);
   gtop_hub_flush (self->hub);
   self->stop = (int) how;
   if (how == GTOP_STOP_ABANDON)

@@ -95,7 +95,6 @@ static void take_tick (GtopHub *self, Line *line, GtopTick *tick) {
     line->reported_until = tick->time_ns;
   if (line->reported_until >= self->due_ns)
     self->reported_at = MIN (self->reported_at, gtop_hub_now (self));
-  self->was_heard = TRUE;
   set_silent (self, FALSE);
   gtop_hub_add_tick (self, line->member, tick);
 }
@@ -108,6 +107,7 @@ static gboolean read_line (GtopHub *self, Line *line) {
     return got < 0 && (errno == EAGAIN || errno == EINTR);
   if (!line->decoder) {
     line->decoder = gtop_decoder_new ();
+    self->was_heard |= bytes[0] == GTOP_ANSWER_WELCOME;
     return bytes[0] == GTOP_ANSWER_WELCOME || refuse (self, line, bytes[0]);
   }
   g_autoptr (GError) error = NULL;

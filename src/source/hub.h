@@ -10,7 +10,7 @@ typedef struct {
   GtopRequest request; /* what each tracer is to be asked for; its origin is when the hub was made */
   GtopMerger *merger;
   GPtrArray *lines;   /* the open connections */
-  gboolean was_heard; /* a tracer has sent a tick */
+  gboolean was_heard; /* a tracer has agreed to send ticks */
   GtopAnswer refusal; /* the latest, or 0 */
   char *refusal_text;
 

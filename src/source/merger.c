@@ -93,10 +93,11 @@ static GtopEntity *translate (GtopMerger *self, GtopMember *member, const GtopEn
     *references[i] = merged_id (self, member, *references[i]);
   if (entity->kind == GTOP_KIND_ELEMENT && !self->first_pid)
     self->first_pid = member->pid ? member->pid : -1;
-  g_autofree char *name = NULL;
-  if (entity->kind == GTOP_KIND_ELEMENT && !entity->parent && entity->name && member->pid &&
-      member->pid != self->first_pid)
-    draft.name = name = g_strdup_printf ("%s@%d", entity->name, member->pid);
+  gboolean may_clash = entity->kind == GTOP_KIND_ELEMENT && !entity->parent && entity->name && member->pid &&
+                       member->pid != self->first_pid;
+  g_autofree char *name = may_clash ? g_strdup_printf ("%s@%d", entity->name, member->pid) : NULL;
+  if (name)
+    draft.name = name;
   return gtop_entity_new (&draft);
 }
 
@@ -181,7 +182,7 @@ static const GtopMember *leading_member (const GtopMerger *self) {
 
 static void describe_process (GtopMerger *self, GtopTick *changes) {
   const GtopMember *lead = leading_member (self);
-  GtopEntity draft = lead ? *lead->process : self->process ? *self->process : (GtopEntity){ 0 };
+  GtopEntity draft = lead ? *lead->process : self->process ? *self->process : (GtopEntity){ .name = "" };
   draft.id = GTOP_PROCESS_ID;
   draft.kind = GTOP_KIND_PROCESS;
   draft.missing = self->missing;
