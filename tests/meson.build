@@ -15,6 +15,7 @@ unit_tests = [
   'dashboard',
   'history',
   'machine',
+  'mask',
   'merger',
   'model',
   'properties',

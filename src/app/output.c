@@ -1,6 +1,7 @@
 #include "app/output.h"
 
 #include "model/format.h"
+#include "record/mask.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -83,6 +84,6 @@ void gtop_output_clear (GtopOutput *self) {
 }
 
 void gtop_complain (const char *text) {
-  g_autofree char *printable = gtop_printable_text (text, FALSE, FALSE);
+  g_autofree char *masked = gtop_mask_secrets (text), *printable = gtop_printable_text (masked, FALSE, FALSE);
   (void) fprintf (stderr, "gst-top: %s\n", printable);
 }

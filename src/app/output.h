@@ -21,5 +21,5 @@ gboolean gtop_output_write (GtopOutput *self, const GString *text, GError **erro
 void gtop_output_clear (GtopOutput *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GtopOutput, gtop_output_clear)
 
-/* Prints "gst-top: @text" on standard error, with nothing in it that a terminal would act on. */
+/* Prints "gst-top: @text" on standard error, with no secret, and nothing that a terminal would act on. */
 void gtop_complain (const char *text);

@@ -1,5 +1,7 @@
 #include "export/export.h"
 
+#include "record/mask.h"
+
 #include <json-glib/json-glib.h>
 #include <string.h>
 
@@ -108,7 +110,8 @@ static void fill_verdict (JsonObject *object, const GtopVerdict *verdict) {
     set_text (item, "settings", advice->settings);
     set_number (item, "predicted_fps", advice->predicted_rate, FALSE);
     set_text (item, "text", advice->text);
-    set_text (item, "pipeline", advice->pipeline);
+    g_autofree char *pipeline = gtop_mask_secrets (advice->pipeline);
+    set_text (item, "pipeline", pipeline);
   }
   GTOP_EACH (const char, note, verdict->notes)
     json_array_add_string_element (notes, note);

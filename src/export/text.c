@@ -1,5 +1,7 @@
 #include "export/export.h"
 
+#include "record/mask.h"
+
 #define BRIEF_ROWS 5
 #define MAX_NAME_WIDTH 48 /* a longer name pushes its own row out, and not every row */
 
@@ -115,7 +117,8 @@ static void append_verdicts (GString *out, const GtopReport *report, guint max_a
       if (!advice->pipeline || report->is_one_of_many)
         continue;
       /* To be pasted, so line breaks and file names stay as typed. */
-      g_autofree char *printable = gtop_printable_text (advice->pipeline, FALSE, TRUE),
+      g_autofree char *masked = gtop_mask_secrets (advice->pipeline),
+                      *printable = gtop_printable_text (masked, FALSE, TRUE),
                       *quoted = g_shell_quote (printable);
       g_string_append_printf (out, "      gst-top %s\n", quoted);
     }

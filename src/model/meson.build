@@ -7,6 +7,7 @@ model = declare_dependency(
     'figures.c',
     'flow.c',
     'format.c',
+    'graph_layout.c',
     'history.c',
     'journal.c',
     'metrics.c',

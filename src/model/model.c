@@ -1,5 +1,7 @@
 #include "model/model.h"
 
+#include "record/mask.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,8 +55,8 @@ static void describe (GtopModel *self, GtopEntity *entity) {
   /* Everything after the model may rely on a name. */
   GtopEntity named = *entity;
   named.name = "?";
-  entry->entity =
-      entity->name || entity->kind == GTOP_KIND_SHARE ? gtop_entity_ref (entity) : gtop_entity_new (&named);
+  entry->entity = entity->name || entity->kind == GTOP_KIND_SHARE ? gtop_entity_masked (entity)
+                                                                  : gtop_entity_new (&named);
   entry->gone_at = entity->flags & GTOP_GONE ? MAX (self->time_ns, 1) : 0;
 }
 

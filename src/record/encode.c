@@ -1,4 +1,5 @@
 #include "record/codec.h"
+#include "record/mask.h"
 
 #include <string.h>
 
@@ -64,7 +65,7 @@ static void put_entity (GByteArray *out, const GtopEntity *entity) {
       put_number (out, *gtop_entity_number (entity, i));
     }
   for (guint64 i = 0; i < GTOP_ENTITY_TEXTS; i++) {
-    const char *text = *gtop_entity_text (entity, i);
+    g_autofree char *text = gtop_mask_secrets (*gtop_entity_text (entity, i));
     if (!text)
       continue;
     gsize size = strnlen (text, MAX_TEXT_BYTES);

@@ -8,6 +8,7 @@ record = declare_dependency(
     'entity.c',
     'file.c',
     'histogram.c',
+    'mask.c',
     'recorder.c',
     'request.c',
     'tick.c',

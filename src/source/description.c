@@ -1,5 +1,7 @@
 #include "source/description.h"
 
+#include "record/mask.h"
+
 #include <string.h>
 #include <unistd.h>
 
@@ -117,7 +119,7 @@ char *gtop_pipeline_output_files (GstElement *pipeline) {
 }
 
 static gboolean has_path (GstObject *object, const char *path, gsize size) {
-  g_autofree char *name = gst_object_get_name (object);
+  g_autofree char *real_name = gst_object_get_name (object), *name = gtop_mask_secrets (real_name);
   g_autoptr (GstObject) parent = gst_object_get_parent (object);
   gsize length = strlen (name);
   if (length > size || memcmp (path + size - length, name, length) != 0)

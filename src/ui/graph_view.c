@@ -1,5 +1,5 @@
 /* The pipeline as boxes and links. */
-#include "ui/graph_layout.h"
+#include "model/graph_layout.h"
 #include "ui/view.h"
 #include "ui/widgets.h"
 

@@ -11,7 +11,6 @@ ui = declare_dependency(
     'detail.c',
     'dispatch.c',
     'elements_view.c',
-    'graph_layout.c',
     'graph_view.c',
     'header.c',
     'help.c',

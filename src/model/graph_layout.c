@@ -1,4 +1,4 @@
-#include "ui/graph_layout.h"
+#include "model/graph_layout.h"
 
 typedef struct {
   GList *lane; /* its place in the order of lanes; NULL until a link reaches it */
