@@ -13,7 +13,11 @@ SLOW_TRACER_DIVISOR = 20  # they get fewer pushes, or a run would take minutes
 
 
 def tracers(scratch: str, peers: bool) -> dict[str, dict[str, str]]:
-    found = {"none": {}, "empty": {"GST_TRACERS": "empty"}, "top": {"GST_TRACERS": f"top(dir={scratch}/top)"}}
+    found: dict[str, dict[str, str]] = {
+        "none": {},
+        "empty": {"GST_TRACERS": "empty"},
+        "top": {"GST_TRACERS": f"top(dir={scratch}/top)"},
+    }
     if not peers:
         return found
     log = {"GST_DEBUG": "GST_TRACER:7", "GST_DEBUG_FILE": "/dev/null"}
@@ -42,7 +46,10 @@ def per_push(shape: str, length: int, rounds: int, peers: bool) -> None:
             for name, variables in settings.items():
                 env = environment(**variables)
                 buffers = PUSHES // (length + 1) // (1 if name in ("none", "empty", "top") else SLOW_TRACER_DIVISOR)
-                cpu_s = measure(chain(shape, length, buffers + 10), env).cpu_s - measure(chain(shape, length, 10), env).cpu_s
+                cpu_s = (
+                    measure(chain(shape, length, buffers + 10), env).cpu_s
+                    - measure(chain(shape, length, 10), env).cpu_s
+                )
                 samples[name].append(cpu_s * 1e9 / buffers / (length + 1))
     # Other programs only ever add time, so the lower quartile is steadier than the mean.
     typical = {name: statistics.quantiles(values, n=4, method="inclusive")[0] for name, values in samples.items()}
@@ -55,11 +62,15 @@ def per_push(shape: str, length: int, rounds: int, peers: bool) -> None:
 def transcode(rounds: int) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         clip = f"{scratch}/clip.mp4"
-        make = ("videotestsrc num-buffers=300 pattern=smpte horizontal-speed=5 ! video/x-raw,width=1280,height=720,format=I420"
-                f" ! x264enc speed-preset=ultrafast ! mp4mux ! filesink location={clip}")
+        make = (
+            "videotestsrc num-buffers=300 pattern=smpte horizontal-speed=5 ! video/x-raw,width=1280,height=720,format=I420"
+            f" ! x264enc speed-preset=ultrafast ! mp4mux ! filesink location={clip}"
+        )
         measure(["gst-launch-1.0", "-q", *make.split()], environment())
-        words = (f"filesrc location={clip} ! qtdemux ! h264parse ! avdec_h264 ! queue ! videoconvert"
-                 " ! x264enc speed-preset=veryfast ! mp4mux ! fakesink").split()
+        words = (
+            f"filesrc location={clip} ! qtdemux ! h264parse ! avdec_h264 ! queue ! videoconvert"
+            " ! x264enc speed-preset=veryfast ! mp4mux ! fakesink"
+        ).split()
         ratios = []
         for round_number in range(rounds):
             commands = [["gst-launch-1.0", "-q", *words], [GST_TOP, "-b", *words]]
@@ -67,13 +78,19 @@ def transcode(rounds: int) -> None:
             wall_s = {which: measure(commands[which], environment()).wall_s for which in order}
             ratios.append(wall_s[0] / wall_s[1])
     low, middle, high = (100 * (1 - ratio) for ratio in reversed(statistics.quantiles(ratios, n=4, method="inclusive")))
-    print(f"720p transcode: gst-top loses {middle:.1f}% of gst-launch-1.0's rate (quartiles {low:.1f}% and {high:.1f}%)")
+    print(
+        f"720p transcode: gst-top loses {middle:.1f}% of gst-launch-1.0's rate (quartiles {low:.1f}% and {high:.1f}%)"
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", nargs="*", default=["chain", "threads", "bins", "transcode"],
-                        help="any of chain, threads, bins and transcode (default: all)")
+    parser.add_argument(
+        "what",
+        nargs="*",
+        default=["chain", "threads", "bins", "transcode"],
+        help="any of chain, threads, bins and transcode (default: all)",
+    )
     parser.add_argument("--rounds", type=int, default=11)
     parser.add_argument("--no-peers", action="store_true", help="compare with the empty hooks only")
     options = parser.parse_args()

@@ -76,7 +76,9 @@ class Builder:
         for _ in range(length):
             roll = self.dice.random()
             if roll < 0.25:
-                words.append(self.dice.choice(["queue", "queue max-size-buffers=3", "queue2 max-size-buffers=5", "multiqueue"]))
+                words.append(
+                    self.dice.choice(["queue", "queue max-size-buffers=3", "queue2 max-size-buffers=5", "multiqueue"])
+                )
                 stage = self.new_stage()
             elif roll < 0.35 and not self.pipeline.has_device:
                 self.pipeline.has_device = True
@@ -113,8 +115,11 @@ class Builder:
         else:
             other, _ = self.head(self.dice.randint(1, 2))
             # With a long deadline a live mixer waits for its late input, as one that is not live does.
-            chains = [["compositor name=m latency=60000000000", *self.tail(self.new_stage(), self.dice.randint(0, 2))],
-                      [*words, "m."], [*other, "m."]]
+            chains = [
+                ["compositor name=m latency=60000000000", *self.tail(self.new_stage(), self.dice.randint(0, 2))],
+                [*words, "m."],
+                [*other, "m."],
+            ]
         self.pipeline.text = "  ".join(" ! ".join(chain) for chain in chains)
         return self.pipeline
 
@@ -131,7 +136,9 @@ def make_pipeline(seed: int) -> Pipeline:
 
 def last_tick(text: str, seconds: int) -> dict[str, Any]:
     command = [GST_TOP, "-b", "-f", "json", "-w", "2", "-n", str(seconds), text]
-    done = subprocess.run(command, env=environment(), stdin=subprocess.DEVNULL, capture_output=True, text=True, check=True)
+    done = subprocess.run(
+        command, env=environment(), stdin=subprocess.DEVNULL, capture_output=True, text=True, check=True
+    )
     tick: dict[str, Any] = json.loads(done.stdout.splitlines()[-1])
     return tick
 
@@ -144,7 +151,9 @@ class Outcome:
 
 
 def check_verdict(pipeline: Pipeline, verdict: dict[str, Any]) -> Outcome:
-    right = [("paced", None)] if pipeline.is_paced() else [(part.kind, part.name) for part in pipeline.culprits()]
+    right: list[tuple[str, Optional[str]]] = [(part.kind, part.name) for part in pipeline.culprits()]
+    if pipeline.is_paced():
+        right = [("paced", None)]
     if (verdict["kind"], verdict["element"]) not in right:
         return Outcome(fault=f"expected {right}")
     if verdict["ceiling_fps"] is None:  # an idle device hides its limit
@@ -161,9 +170,13 @@ def try_pipeline(pipeline: Pipeline) -> Outcome:
     for advice in verdict["advice"]:
         if advice["action"] == "add-queue" and advice["pipeline"] and advice["predicted_fps"]:
             elements = last_tick(advice["pipeline"], 4)["elements"]
-            measured = next(element["fps"] for element in elements if element["name"] == verdict["sink"])
-            outcome.prediction_error = advice["predicted_fps"] / measured - 1
-            if abs(outcome.prediction_error) > TOLERANCE:
+            # A tee's quicker branch runs ahead until the other's queue is full; the rate that lasts is the slower's.
+            frames = min(
+                sink["fps"] * pipeline.thinning[sink["name"]] for sink in elements if sink["factory"] == "costsink"
+            )
+            measured = frames / pipeline.thinning[verdict["sink"]]
+            outcome.prediction_error = error = advice["predicted_fps"] / measured - 1
+            if abs(error) > TOLERANCE:
                 complaints.append(f"measured {measured:.1f} after: {advice['text']}")
     for complaint in complaints:
         print(f"seed {pipeline.seed}: {complaint}\n    {pipeline.text}", flush=True)
@@ -173,8 +186,10 @@ def try_pipeline(pipeline: Pipeline) -> Outcome:
 def summarise(name: str, errors: list[float]) -> None:
     sizes = [abs(error) for error in errors]
     if sizes:
-        print(f"{name}: {sum(size <= TOLERANCE for size in sizes)} of {len(sizes)} within {TOLERANCE:.0%};"
-              f" median error {statistics.median(sizes):.1%}, worst {max(sizes):.1%}")
+        print(
+            f"{name}: {sum(size <= TOLERANCE for size in sizes)} of {len(sizes)} within {TOLERANCE:.0%};"
+            f" median error {statistics.median(sizes):.1%}, worst {max(sizes):.1%}"
+        )
 
 
 def main() -> None:
@@ -188,8 +203,10 @@ def main() -> None:
         outcomes = list(pool.map(try_pipeline, [pipeline for pipeline in pipelines if pipeline.cpu_ms() == 0]))
     outcomes += [try_pipeline(pipeline) for pipeline in pipelines if pipeline.cpu_ms() > 0]
     right = sum(outcome.fault is None for outcome in outcomes)
-    print(f"verdicts: {right} of {len(outcomes)} right ({right / len(outcomes):.1%});"
-          f" {sum(pipeline.is_paced() for pipeline in pipelines)} of the pipelines are healthy")
+    print(
+        f"verdicts: {right} of {len(outcomes)} right ({right / len(outcomes):.1%});"
+        f" {sum(pipeline.is_paced() for pipeline in pipelines)} of the pipelines are healthy"
+    )
     summarise("ceilings", [outcome.ceiling_error for outcome in outcomes if outcome.ceiling_error is not None])
     summarise("predictions", [outcome.prediction_error for outcome in outcomes if outcome.prediction_error is not None])
 

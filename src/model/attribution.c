@@ -75,12 +75,15 @@ static double time_held (const GtopShare *share) {
 }
 
 /* Whether the thread that feeds @input would go faster if this element let it. */
-static gboolean is_kept_waiting (const GtopShare *input) {
+static gboolean is_kept_waiting (const GtopShare *input, const GtopPad *pad) {
   const GtopTimes *stage = &input->stage->times;
   double idle_elsewhere = stage->in[GTOP_CLOCK] + stage->in[GTOP_STARVED] + stage->in[GTOP_BLOCKED] -
                           input->times.in[GTOP_BLOCKED];
   double running = input->element->span - stage->in[GTOP_PAUSED];
-  return time_held (input) > INPUT_WAITS * running && idle_elsewhere < 2 * NOTABLE * running;
+  /* A live source still rests while the element's inside fills, but is already behind. */
+  gboolean is_behind =
+      idle_elsewhere < time_held (input) && gtop_pad_rate (pad) < 0.95 * gtop_pad_nominal_rate (pad);
+  return time_held (input) > INPUT_WAITS * running && (idle_elsewhere < 2 * NOTABLE * running || is_behind);
 }
 
 /* With no limit on its input, a saturated element keeps nobody waiting: buffers pile up inside it. */
@@ -98,7 +101,7 @@ static gboolean is_piling_up (const GtopElement *element, const GtopPad *input, 
 static void attribute_async (GtopElement *element, const GtopPad *input, const GtopPad *output) {
   GtopShare *in = share_at (input), *out = share_at (output);
   element->is_async = TRUE;
-  gboolean pressed = is_kept_waiting (in) && !(gtop_element_in_flight (element) < 0.9);
+  gboolean pressed = is_kept_waiting (in, input) && !(gtop_element_in_flight (element) < 0.9);
   if (!pressed && !is_piling_up (element, input, output))
     return;
   double free = gtop_stage_fraction (output->stage, GTOP_STARVED);

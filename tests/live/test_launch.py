@@ -24,15 +24,21 @@ class Arguments(harness.Case):
         self.assertGreaterEqual(ticks[-1]["time_s"], 1.5)
 
     def test_sort_and_output_file(self):
-        self.assertEqual(self.top("-r", "-f", "json", "-s", "name", "-o", "out.json", "fakesrc num-buffers=9 ! fakesink").stdout, "")
-        self.assertEqual([element["name"] for element in json.loads((self.dir / "out.json").read_text())["elements"]],
-                         ["fakesink0", "fakesrc0"])
+        self.assertEqual(
+            self.top("-r", "-f", "json", "-s", "name", "-o", "out.json", "fakesrc num-buffers=9 ! fakesink").stdout, ""
+        )
+        self.assertEqual(
+            [element["name"] for element in json.loads((self.dir / "out.json").read_text())["elements"]],
+            ["fakesink0", "fakesrc0"],
+        )
 
     def test_names_stay_text(self):
         pipeline = 'fakesrc num-buffers=9 ! fakesink name="a\x1b[2J\x1f\x7f\x9bé"'
         self.assertNotRegex(self.top("-r", pipeline).stdout, "[\x1b\x1f\x7f\x9b]")
         self.assertIn("a\x1b[2J\x1f\x7f\x9bé", self.report(pipeline)["by"])
-        self.assertTrue(self.top("-r", "fakesrc num-buffers=9 ! queue ! fakesink", env=self.env | {"LANG": "C"}).stdout.isascii())
+        self.assertTrue(
+            self.top("-r", "fakesrc num-buffers=9 ! queue ! fakesink", env=self.env | {"LANG": "C"}).stdout.isascii()
+        )
 
 
 class Errors(harness.Case):
@@ -93,7 +99,10 @@ class Stopping(harness.Case):
     RECORD = "videotestsrc is-live=true ! x264enc tune=zerolatency ! mp4mux ! filesink location=out.mp4"
 
     def assert_playable(self):
-        self.assertGreater(self.report("filesrc location=out.mp4 ! qtdemux ! avdec_h264 ! fakesink")["by"]["fakesink0"]["buffers_in"], 0)
+        self.assertGreater(
+            self.report("filesrc location=out.mp4 ! qtdemux ! avdec_h264 ! fakesink")["by"]["fakesink0"]["buffers_in"],
+            0,
+        )
 
     def test_duration_with_eos(self):
         self.top("-r", "-e", "-t", 1.5, self.RECORD)
@@ -101,8 +110,12 @@ class Stopping(harness.Case):
 
     def test_signals_with_eos(self):
         for number in (signal.SIGINT, signal.SIGTERM):
-            with subprocess.Popen([harness.GST_TOP, "-b", "-e", "-f", "json", self.RECORD], cwd=self.dir, env=self.env,
-                                  stdout=subprocess.PIPE) as process:
+            with subprocess.Popen(
+                [harness.GST_TOP, "-b", "-e", "-f", "json", self.RECORD],
+                cwd=self.dir,
+                env=self.env,
+                stdout=subprocess.PIPE,
+            ) as process:
                 while not all(element["proctime_ns"] for element in json.loads(process.stdout.readline())["elements"]):
                     pass
                 process.send_signal(number)
@@ -117,9 +130,14 @@ class Stopping(harness.Case):
 
 class Plugin(harness.Case):
     def launch(self, tracers):
-        env = self.env | {"GST_TRACERS": tracers, "GST_PLUGIN_PATH": str(harness.BUILD / "src/tracer"),
-                          "GST_REGISTRY": str(harness.BUILD / "tests/registry-with-tracer.bin")}
-        return self.run_program("gst-launch-1.0", "-q", *"fakesrc num-buffers=50 ! fakesink name=landmark".split(), env=env)
+        env = self.env | {
+            "GST_TRACERS": tracers,
+            "GST_PLUGIN_PATH": str(harness.BUILD / "src/tracer"),
+            "GST_REGISTRY": str(harness.BUILD / "tests/registry-with-tracer.bin"),
+        }
+        return self.run_program(
+            "gst-launch-1.0", "-q", *"fakesrc num-buffers=50 ! fakesink name=landmark".split(), env=env
+        )
 
     def test_writes_records_and_overwrites_none(self):
         for _ in range(2):

@@ -12,8 +12,10 @@ class Counts(harness.Case):
         return element["buffers_in"], element["buffers_out"], element["proctime_ns"]["count"]
 
     def test_every_kind_of_element(self):
-        report = self.report("costsrc name=src num-buffers=50 ! tee name=t  t. ! queue name=q ! mix.  t. ! queue ! mix. "
-                             " compositor name=mix ! bin.( bin.( identity name=inner ) ) ! fakesink name=sink")
+        report = self.report(
+            "costsrc name=src num-buffers=50 ! tee name=t  t. ! queue name=q ! mix.  t. ! queue ! mix. "
+            " compositor name=mix ! bin.( bin.( identity name=inner ) ) ! fakesink name=sink"
+        )
         self.assertEqual(self.counts(report, "src"), (0, 50, 50))
         self.assertEqual(self.counts(report, "t"), (50, 100, 50))
         self.assertEqual(self.counts(report, "q"), (50, 50, 50))
@@ -25,14 +27,18 @@ class Counts(harness.Case):
         self.assertAlmostEqual(source["bytes_per_s"] / source["fps"], 16 * 16 * 1.5, delta=0.1)
 
     def test_exact_across_ticks_at_full_speed(self):
-        report = self.report("-d", 0.01, "fakesrc num-buffers=200000 ! queue ! identity name=i ! queue2 ! fakesink name=sink")
+        report = self.report(
+            "-d", 0.01, "fakesrc num-buffers=200000 ! queue ! identity name=i ! queue2 ! fakesink name=sink"
+        )
         self.assertEqual(self.counts(report, "i"), (200000, 200000, 200000))
         self.assertEqual(self.counts(report, "sink"), (200000, 0, 200000))
         self.assertEqual(report["lost_records"], 0)
 
     def test_buffer_lists(self):
-        report = self.report("videotestsrc num-buffers=10 ! jpegenc ! rtpjpegpay name=pay mtu=400 ! identity name=i !"
-                             f" multifilesink name=sink location={self.dir}/%d.rtp")
+        report = self.report(
+            "videotestsrc num-buffers=10 ! jpegenc ! rtpjpegpay name=pay mtu=400 ! identity name=i !"
+            f" multifilesink name=sink location={self.dir}/%d.rtp"
+        )
         packets = len(list(self.dir.glob("*.rtp")))
         self.assertGreater(packets, 100)
         self.assertEqual(self.counts(report, "pay"), (10, packets, 10))
@@ -48,19 +54,25 @@ class Counts(harness.Case):
         self.assertEqual(report["by"]["parse"]["proctime_ns"]["count"], report["by"]["sink"]["buffers_in"])
 
     def test_element_removed_while_running(self):
-        report = self.report("costsrc num-buffers=40 wait-us=5000 ! identity ! identity name=brief ! fakesink name=sink "
-                             " meddler name=remove:brief from=10")
+        report = self.report(
+            "costsrc num-buffers=40 wait-us=5000 ! identity ! identity name=brief ! fakesink name=sink "
+            " meddler name=remove:brief from=10"
+        )
         self.assertEqual(self.counts(report, "brief"), (10, 10, 10))
         self.assertTrue(report["by"]["brief"]["gone"])
         self.assertEqual(report["by"]["sink"]["buffers_in"], 40)
 
     def test_probe_that_drops(self):
-        report = self.report("costsrc num-buffers=40 ! identity name=i ! fakesink name=sink  meddler name=drop:i:src from=30")
+        report = self.report(
+            "costsrc num-buffers=40 ! identity name=i ! fakesink name=sink  meddler name=drop:i:src from=30"
+        )
         self.assertEqual((report["by"]["i"]["buffers_out"], report["by"]["sink"]["buffers_in"]), (40, 30))
 
     def test_leaks_add_up(self):
-        by = self.report("costsrc num-buffers=200 wait-us=1000 ! queue name=q leaky=downstream max-size-buffers=2 !"
-                         " cost wait-us=20000 ! fakesink name=sink")["by"]
+        by = self.report(
+            "costsrc num-buffers=200 wait-us=1000 ! queue name=q leaky=downstream max-size-buffers=2 !"
+            " cost wait-us=20000 ! fakesink name=sink"
+        )["by"]
         self.assertGreater(by["q"]["dropped"], 0)
         self.assertEqual(by["q"]["dropped"] + by["sink"]["buffers_in"], 200)
 
@@ -71,8 +83,10 @@ class Times(harness.Case):
         self.assert_between(element["cpu_pct"] * 10 / element["fps"], 0.95 * ms, 1.05 * ms)
 
     def test_costs_are_exclusive(self):
-        by = self.report("costsrc name=src cpu-us=2000 num-buffers=100 ! cost name=a cpu-us=4000 ! cost name=b wait-us=3000 !"
-                         " costsink name=sink cpu-us=1000")["by"]
+        by = self.report(
+            "costsrc name=src cpu-us=2000 num-buffers=100 ! cost name=a cpu-us=4000 ! cost name=b wait-us=3000 !"
+            " costsink name=sink cpu-us=1000"
+        )["by"]
         for name, ms in (("src", 2), ("a", 4), ("sink", 1)):
             self.assert_cpu_each(by[name], ms)
         self.assert_between(by["a"]["proctime_ns"]["p50"], 3.9 * MS, 40 * MS)
@@ -81,7 +95,9 @@ class Times(harness.Case):
         self.assertAlmostEqual(by["a"]["max_fps"], 1e9 / by["a"]["proctime_ns"]["mean"], delta=0.01)
 
     def test_waiting_is_not_work(self):
-        by = self.report("-t", 2, "costsrc name=src ! queue name=q max-size-buffers=2 ! fakesink name=sink sync=true")["by"]
+        by = self.report("-t", 2, "costsrc name=src ! queue name=q max-size-buffers=2 ! fakesink name=sink sync=true")[
+            "by"
+        ]
         self.assertGreater(by["q"]["time_pct"]["blocked"], 70)
         self.assertGreater(by["sink"]["time_pct"]["clock"], 70)
         self.assertLess(by["sink"]["proctime_ns"]["p50"], 5 * MS)
@@ -89,8 +105,12 @@ class Times(harness.Case):
         self.assertIsNone(by["q"]["max_fps"])
 
     def test_states_add_up_on_every_thread(self):
-        report = self.report("-t", 2, "costsrc live=30 ! tee name=t ! queue ! cost cpu-us=5000 ! mix.  t. ! queue !"
-                             " device wait-us=9000 ! mix.  compositor name=mix ! costsink sync=true wait-us=2000")
+        report = self.report(
+            "-t",
+            2,
+            "costsrc live=30 ! tee name=t ! queue ! cost cpu-us=5000 ! mix.  t. ! queue !"
+            " device wait-us=9000 ! mix.  compositor name=mix ! costsink sync=true wait-us=2000",
+        )
         self.assertEqual(len(report["threads"]), 5)
         for thread in report["threads"]:
             self.assert_between(sum(thread["time_pct"][state] or 0 for state in STATES), 98, 102)
@@ -103,37 +123,52 @@ class Times(harness.Case):
         self.assertLess(encoder["proctime_ns"]["max"], 200 * MS)
 
     def test_answered_query_leaves_no_frame_behind(self):
-        by = self.report("costsrc name=src cpu-us=3000 num-buffers=100 ! fakesink name=sink  meddler name=answer:sink:sink")["by"]
+        by = self.report(
+            "costsrc name=src cpu-us=3000 num-buffers=100 ! fakesink name=sink  meddler name=answer:sink:sink"
+        )["by"]
         self.assertGreater(by["src"]["cpu_pct"], 10 * by["sink"]["cpu_pct"])
 
     def test_worker_threads_belong_to_their_element(self):
-        report = self.report("costsrc num-buffers=100 ! cost name=a worker-us=4000 ! cost name=b worker-us=2000 ! fakesink")
+        report = self.report(
+            "costsrc num-buffers=100 ! cost name=a worker-us=4000 ! cost name=b worker-us=2000 ! fakesink"
+        )
         self.assert_between(report["by"]["a"]["cpu_pct"] * 10 / report["by"]["a"]["fps"], 3.9, 4.6)
         self.assert_between(report["by"]["b"]["cpu_pct"] * 10 / report["by"]["b"]["fps"], 1.9, 2.5)
 
     def test_x264_threads_are_attributed(self):
-        report = self.report("videotestsrc num-buffers=90 pattern=snow ! video/x-raw,width=320,height=240 !"
-                             " x264enc name=enc threads=3 speed-preset=fast ! fakesink")
+        report = self.report(
+            "videotestsrc num-buffers=90 pattern=snow ! video/x-raw,width=320,height=240 !"
+            " x264enc name=enc threads=3 speed-preset=fast ! fakesink"
+        )
         self.assertGreater(report["by"]["enc"]["cpu_pct"], 0.7 * report["process"]["cpu_pct"])
         self.assertEqual(report["by"]["enc"]["latency_ns"]["count"], 90)  # although it shifts every timestamp
 
     def test_threads_of_an_autoplugged_decoder(self):
-        self.run_program("gst-launch-1.0", *"videotestsrc num-buffers=200 pattern=snow ! video/x-raw,format=I420 !"
-                         " x264enc speed-preset=ultrafast ! mp4mux ! filesink location=a.mp4".split())
+        self.run_program(
+            "gst-launch-1.0",
+            *"videotestsrc num-buffers=200 pattern=snow ! video/x-raw,format=I420 !"
+            " x264enc speed-preset=ultrafast ! mp4mux ! filesink location=a.mp4".split(),
+        )
         for plugger in ("decodebin", "decodebin3"):
             with self.subTest(plugger):
                 report = self.report(f"filesrc location=a.mp4 ! {plugger} ! fakesink")
-                self.assertEqual(max(report["elements"], key=lambda element: element["cpu_pct"] or 0)["factory"], "avdec_h264")
+                self.assertEqual(
+                    max(report["elements"], key=lambda element: element["cpu_pct"] or 0)["factory"], "avdec_h264"
+                )
                 self.assertLess(report["process"]["unattributed_cpu_pct"], 0.6 * report["process"]["cpu_pct"])
 
     def test_latency_is_apart_from_work(self):
-        by = self.report("-t", 2, "costsrc ! queue name=q max-size-buffers=5 ! cost name=slow wait-us=20000 ! fakesink name=sink")["by"]
+        by = self.report(
+            "-t", 2, "costsrc ! queue name=q max-size-buffers=5 ! cost name=slow wait-us=20000 ! fakesink name=sink"
+        )["by"]
         period = by["slow"]["proctime_ns"]["mean"]
         self.assert_between(by["q"]["latency_ns"]["p50"], 4 * period, 8 * period)
         self.assertGreater(by["sink"]["latency_ns"]["mean"], by["q"]["latency_ns"]["mean"])
 
     def test_unmatched_latency_is_unknown(self):
-        by = self.report("costsrc num-buffers=20 ! m.  costsrc num-buffers=20 ! m.  compositor name=m ! fakesink name=sink")["by"]
+        by = self.report(
+            "costsrc num-buffers=20 ! m.  costsrc num-buffers=20 ! m.  compositor name=m ! fakesink name=sink"
+        )["by"]
         self.assertIsNone(by["m"]["latency_ns"])
         self.assertIsNone(by["sink"]["latency_ns"])
 
@@ -142,8 +177,15 @@ class Levels(harness.Case):
     def test_each_kind_of_queue(self):
         for queue in ("queue", "queue2", "multiqueue"):
             with self.subTest(queue):
-                tick = self.ticks("-d", 0.5, "-w", 0.5, "-n", 3,
-                                  f"costsrc ! {queue} name=q max-size-buffers=4 ! cost name=c wait-us=30000 ! fakesink")[-1]
+                tick = self.ticks(
+                    "-d",
+                    0.5,
+                    "-w",
+                    0.5,
+                    "-n",
+                    3,
+                    f"costsrc ! {queue} name=q max-size-buffers=4 ! cost name=c wait-us=30000 ! fakesink",
+                )[-1]
                 level = tick["by"]["q"]["queue"]
                 self.assert_between(level["buffers"], 3, 4)
                 self.assert_between(level["fill_pct"], 75, 100)
@@ -151,8 +193,16 @@ class Levels(harness.Case):
                 self.assertIsNone(tick["by"]["c"]["queue"])
 
     def test_appsrc(self):
-        tick = self.ticks("-d", 0.5, "-w", 0.5, "-n", 3, "appsrc name=a max-bytes=5000 block=true ! cost wait-us=50000 !"
-                          " fakesink  meddler name=feed:a wait-us=1000")[-1]
+        tick = self.ticks(
+            "-d",
+            0.5,
+            "-w",
+            0.5,
+            "-n",
+            3,
+            "appsrc name=a max-bytes=5000 block=true ! cost wait-us=50000 !"
+            " fakesink  meddler name=feed:a wait-us=1000",
+        )[-1]
         self.assert_between(tick["by"]["a"]["queue"]["fill_pct"], 70, 100)
 
 

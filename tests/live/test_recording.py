@@ -11,9 +11,11 @@ SLOW = "costsrc ! queue ! cost name=slow wait-us=20000 ! fakesink"
 
 class Recording(harness.Case):
     def traced(self):
-        return self.env | {"GST_TRACERS": "top(dir=rec,interval=0.1)",
-                           "GST_PLUGIN_PATH": f"{harness.BUILD}/src/tracer:{harness.BUILD}/tests/elements",
-                           "GST_REGISTRY": str(harness.BUILD / "tests/registry-with-both.bin")}
+        return self.env | {
+            "GST_TRACERS": "top(dir=rec,interval=0.1)",
+            "GST_PLUGIN_PATH": f"{harness.BUILD}/src/tracer:{harness.BUILD}/tests/elements",
+            "GST_REGISTRY": str(harness.BUILD / "tests/registry-with-both.bin"),
+        }
 
     def record(self, *options):
         live = self.ticks("-d", 0.1, "-n", 12, "--record", "rec", *options, SLOW)
@@ -29,12 +31,21 @@ class Recording(harness.Case):
 
     def test_plugin_records_and_a_later_run_overwrites_nothing(self):
         for count in (30, 40):
-            self.run_program("gst-launch-1.0", "-q", *SLOW.replace("costsrc", f"costsrc num-buffers={count}").split(), env=self.traced())
+            self.run_program(
+                "gst-launch-1.0",
+                "-q",
+                *SLOW.replace("costsrc", f"costsrc num-buffers={count}").split(),
+                env=self.traced(),
+            )
         self.run_program("gst-inspect-1.0", "fakesink", env=self.traced())
         report = self.report("rec")
         self.assertEqual((report["by"]["slow"]["buffers_in"], report["verdict"]["element"]), (40, "slow"))
-        self.assertEqual(self.report(sorted((self.dir / "rec").iterdir(), key=lambda file: file.stat().st_mtime_ns)[0])
-                         ["by"]["slow"]["buffers_in"], 30)
+        self.assertEqual(
+            self.report(sorted((self.dir / "rec").iterdir(), key=lambda file: file.stat().st_mtime_ns)[0])["by"][
+                "slow"
+            ]["buffers_in"],
+            30,
+        )
 
     def test_followed_while_written_and_whole_after_a_kill(self):
         (self.dir / "rec").mkdir()
@@ -51,7 +62,7 @@ class Recording(harness.Case):
         _, file = self.record()
         whole, data = self.report(file), bytearray(file.read_bytes())
         for place in (len(data) * 3 // 4, len(data) - 20):
-            data[place:place + 8] = b"\xff" * 8
+            data[place : place + 8] = b"\xff" * 8
             file.write_bytes(data)
             damaged = self.report(file)
             self.assertGreater(damaged["lost_records"], whole["lost_records"])
@@ -71,18 +82,32 @@ class Recording(harness.Case):
     def test_full_disk_stops_no_pipeline(self):
         def limit():
             resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+
         pipeline = SLOW.replace("costsrc", "costsrc num-buffers=50")
-        self.run_program("gst-inspect-1.0", "cost", env=self.traced() | {"GST_TRACERS": ""})  # the registries are files too
+        self.run_program(
+            "gst-inspect-1.0", "cost", env=self.traced() | {"GST_TRACERS": ""}
+        )  # the registries are files too
         self.top("-r", "fakesrc num-buffers=1 ! fakesink")
-        self.assertIn("stopped writing", self.run_program("gst-launch-1.0", *pipeline.split(), env=self.traced(), preexec_fn=limit).stderr)
+        self.assertIn(
+            "stopped writing",
+            self.run_program("gst-launch-1.0", *pipeline.split(), env=self.traced(), preexec_fn=limit).stderr,
+        )
         done = self.top("-r", "-f", "json", "-d", 0.1, "--record", "rec", pipeline, status=1, preexec_fn=limit)
         self.assertIn("the recording is not whole", done.stderr)
         self.assertEqual(harness.index(json.loads(done.stdout))["by"]["slow"]["buffers_out"], 50)
         self.assertIn("cannot record in /dev/null/x", self.top("-r", "--record", "/dev/null/x", SLOW, status=1).stderr)
 
     def test_dashboard_goes_back_to_where_the_verdict_changed(self):
-        self.top("-r", "-d", 0.25, "-t", 6.5, "--record", "rec",
-                 "costsrc ! cost name=early wait-us=40000 until=50 ! cost name=late wait-us=40000 from=50 ! fakesink")
+        self.top(
+            "-r",
+            "-d",
+            0.25,
+            "-t",
+            6.5,
+            "--record",
+            "rec",
+            "costsrc ! cost name=early wait-us=40000 until=50 ! cost name=late wait-us=40000 from=50 ! fakesink",
+        )
         terminal = self.terminal()
         terminal.start("-w", 2, "rec")
         terminal.wait_for("whole run")

@@ -60,10 +60,14 @@ class Screen(Case):
         self.assertEqual((self.dir / "out").read_bytes(), data)
 
     def test_file_is_playable_after_q(self):
-        terminal = self.dashboard("-e", "videotestsrc is-live=true ! jpegenc ! qtmux ! filesink location=a.mov", shows="Paced")
+        terminal = self.dashboard(
+            "-e", "videotestsrc is-live=true ! jpegenc ! qtmux ! filesink location=a.mov", shows="Paced"
+        )
         terminal.press("q")
         terminal.wait_for("status 0")
-        self.assertGreater(self.report("filesrc location=a.mov ! qtdemux ! fakesink")["by"]["fakesink0"]["buffers_in"], 0)
+        self.assertGreater(
+            self.report("filesrc location=a.mov ! qtdemux ! fakesink")["by"]["fakesink0"]["buffers_in"], 0
+        )
 
 
 class GivenBack(Case):
@@ -84,8 +88,11 @@ class GivenBack(Case):
         terminal.wait_for("back with 0")
 
     def test_after_a_crash(self):
-        terminal = self.dashboard("costsrc ! queue ! cost name=fragile wait-us=20000 crash-at=30 ! fakesink", before="ulimit -c 0;",
-                                  shows="status 139")
+        terminal = self.dashboard(
+            "costsrc ! queue ! cost name=fragile wait-us=20000 crash-at=30 ! fakesink",
+            before="ulimit -c 0;",
+            shows="status 139",
+        )
         self.assertRegex(terminal.screen(), "SIGSEGV.*fragile")
         terminal.assert_given_back()
 

@@ -150,6 +150,14 @@ static void test_async (void) {
   g_assert_true (isnan (rig_read (rig, "dev", "max_fps")));
 }
 
+static void test_device_that_has_just_filled (void) {
+  g_autoptr (Rig) rig = flowing ("src ! dev ! sink", 25, TRUE);
+  rig_spend (rig, "dev", GTOP_WAIT, 750);
+  assert_verdict (rig_judge_after (rig, 3), "wait", "dev");
+  rig_rate (rig, 30); /* keeping up, the same wait is just what a hand-over takes */
+  assert_verdict (rig_judge_after (rig, 5), "paced", NULL);
+}
+
 static void test_idle_device_hides_the_ceiling (void) {
   g_autoptr (Rig) rig = flowing ("src ! dev ! sink", 30, TRUE);
   rig_spend (rig, "dev", GTOP_CPU, 6);
@@ -227,6 +235,7 @@ int main (int argc, char **argv) {
   g_test_add_func ("/verdict/workers", test_workers);
   g_test_add_func ("/verdict/contention-and-heat", test_contention_and_heat);
   g_test_add_func ("/verdict/async", test_async);
+  g_test_add_func ("/verdict/device-that-has-just-filled", test_device_that_has_just_filled);
   g_test_add_func ("/verdict/idle-device-hides-the-ceiling", test_idle_device_hides_the_ceiling);
   g_test_add_func ("/verdict/probe-before-an-empty-queue", test_probe_before_an_empty_queue);
   g_test_add_func ("/verdict/slow-camera-and-lost-packets", test_slow_camera_and_lost_packets);
