@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #define USUAL_OVERFLOW_UID 65534
+#define ALL_USERS " 4294967295" /* the length of the one range that maps them all */
 
 /* Makes a socket and gives it to bind or connect. A leading '@' stands for the abstract namespace. */
 static int socket_at (const char *path, gboolean binds) {
@@ -76,12 +77,13 @@ void gtop_door_close (GtopDoor *self) {
   gtop_descriptor_close (&self->named);
 }
 
-/* What the kernel calls every user that this process's user namespace has no number for. */
-static uid_t overflow_uid (void) {
-  char text[16];
-  return gtop_proc_read ("/proc/sys/kernel/overflowuid", text, sizeof text)
-             ? (uid_t) g_ascii_strtoull (text, NULL, 10)
-             : USUAL_OVERFLOW_UID;
+/* Whether @uid is what the kernel calls every user that this process's user namespace has no number for. */
+static gboolean is_unnumbered (uid_t uid) {
+  char text[64];
+  if (gtop_proc_read ("/proc/self/uid_map", text, sizeof text) && strstr (text, ALL_USERS))
+    return FALSE;
+  gboolean is_told = gtop_proc_read ("/proc/sys/kernel/overflowuid", text, sizeof text);
+  return uid == (is_told ? g_ascii_strtoull (text, NULL, 10) : USUAL_OVERFLOW_UID);
 }
 
 /* A user with no number may be anybody. At the hidden socket it is the owner or the host's root, since the
@@ -92,7 +94,7 @@ static GtopPeer peer_of (int fd, gboolean is_hidden) {
   if (getsockopt (fd, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0)
     return (GtopPeer){ 0 };
   return (GtopPeer){ peer.pid, peer.uid,
-                     peer.uid == overflow_uid () ? is_hidden : peer.uid == 0 || peer.uid == geteuid () };
+                     is_unnumbered (peer.uid) ? is_hidden : peer.uid == 0 || peer.uid == geteuid () };
 }
 
 int gtop_door_accept (const GtopDoor *self, GtopPeer *peer) {

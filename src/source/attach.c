@@ -1,13 +1,8 @@
 #include "source/attach.h"
 
-#include "probe/door.h"
 #include "source/hub.h"
 #include "source/outside.h"
 #include "source/traced.h"
-
-#include <string.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 /* A process this young may be about to load the tracer: a shell's child has yet to exec, and gst_init may
  * have a registry to build. */
@@ -33,25 +28,6 @@ static gboolean goes_on (Attach *self) {
   return !g_atomic_int_get (&self->is_stopping) && is_alive (self);
 }
 
-static gboolean call_tracer (Attach *self) {
-  GtopPeer peer;
-  int fd = gtop_door_knock (GTOP_DOOR_TRACER, self->pid,
-                            (int) gtop_process_status (self->pid, "NSpid:", self->pid), &peer);
-  if (fd < 0)
-    return FALSE;
-  if (peer.pid != self->pid) { /* its namesake in another container, or an impostor */
-    close (fd);
-    return FALSE;
-  }
-  GtopRequest request = self->hub->request;
-  request.origin_ns += (guint64) gtop_process_clock_lead_ns (self->pid);
-  g_autofree char *words = gtop_request_format (&request), *line = g_strconcat (words, "\n", NULL);
-  send (fd, line, strlen (line), MSG_DONTWAIT | MSG_NOSIGNAL); /* if it has hung up, its answer says why */
-  gtop_hub_add (self->hub, fd, self->pid);
-  gtop_merger_set_missing (self->hub->merger, NULL);
-  return TRUE;
-}
-
 static gboolean is_starting (const Attach *self) {
   guint64 age = gtop_minus (gtop_clock_ns (CLOCK_BOOTTIME), self->started_ns);
   return age < EXEC_NS || (age < INIT_NS && gtop_asks_for_tracer (self->pid) && !gtop_is_traced (self->pid));
@@ -66,7 +42,7 @@ static char *explain (const Attach *self) {
 static gboolean await_tracer (Attach *self) {
   for (gboolean is_last_try = FALSE; !is_last_try;) {
     is_last_try = !goes_on (self) || !is_starting (self);
-    if (call_tracer (self))
+    if (gtop_hub_call (self->hub, self->pid))
       return TRUE;
     if (!is_last_try && gtop_hub_wait (self->hub)) {
       g_autofree char *reason = explain (self);
@@ -90,7 +66,7 @@ static gboolean watch_from_outside (Attach *self) {
     if (gtop_hub_wait (hub) && is_alive (self)) {
       gtop_hub_add_tick (hub, member, gtop_outside_tick (outside, gtop_hub_now (hub)));
       gtop_hub_send (hub);
-      is_reached = !hub->refusal && call_tracer (self);
+      is_reached = !hub->refusal && gtop_hub_call (self->hub, self->pid);
     }
   if (!is_reached && is_alive (self))
     gtop_hub_add_tick (hub, member, gtop_outside_tick (outside, gtop_hub_now (hub)));

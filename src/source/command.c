@@ -84,11 +84,6 @@ static int find_untraced (const GArray *pids) {
 }
 
 static char *explain_untraced (const Command *self, int pid) {
-  if (gtop_is_traced (pid))
-    return g_strdup_printf (
-        "Process %d has the tracer, but its sandbox or its environment keeps it from calling "
-        "gst-top: use gst-top -p %d.",
-        pid, pid);
   if (!gtop_asks_for_tracer (pid) && !gtop_lacks_hooks (pid))
     return g_strdup_printf (
         "Process %d has not loaded the tracer plugin: something on the way to it, such as a "
@@ -97,13 +92,18 @@ static char *explain_untraced (const Command *self, int pid) {
   return gtop_explain_untraced (pid, self->plugin_dir);
 }
 
+/* A sandbox, or an environment that was cleared, may keep a tracer from calling; then it is called. */
 static void look_for_untraced (Command *self) {
+  if (self->hub->lines->len > 0)
+    self->untraced_pid = 0;
   if (self->hub->lines->len > 0 || gtop_hub_now (self->hub) < self->look_at)
     return;
   self->look_at = gtop_hub_now (self->hub) + LOOK_INTERVAL_NS;
   g_autoptr (GArray) pids = gtop_family_list (&self->family);
   int pid = find_untraced (pids);
-  if (pid && pid == self->untraced_pid) {
+  admit_tracers (self); /* so that none is both calling and called */
+  if (pid && self->hub->lines->len == 0 && pid == self->untraced_pid && !self->hub->refusal &&
+      !gtop_hub_call (self->hub, pid)) {
     g_free (self->untraced_reason);
     self->untraced_reason = explain_untraced (self, pid);
   }
@@ -215,8 +215,7 @@ static gpointer watch (gpointer data) {
     if (is_done)
       break;
     admit_tracers (self);
-    if (!gtop_merger_has_elements (self->hub->merger))
-      look_for_untraced (self);
+    look_for_untraced (self);
     if (gtop_hub_wait (self->hub)) {
       g_autofree char *reason = explain (self, FALSE);
       gtop_merger_set_missing (self->hub->merger, reason);

@@ -1,9 +1,11 @@
 #include "source/hub.h"
 
+#include "probe/door.h"
 #include "record/codec.h"
 #include "source/traced.h"
 
 #include <errno.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -54,6 +56,24 @@ void gtop_hub_add (GtopHub *self, int fd, int pid) {
   Line *line = g_new (Line, 1);
   *line = (Line){ .fd = fd, .pid = pid, .member = gtop_merger_join (self->merger, pid) };
   g_ptr_array_add (self->lines, line);
+}
+
+gboolean gtop_hub_call (GtopHub *self, int pid) {
+  GtopPeer peer;
+  int fd = gtop_door_knock (GTOP_DOOR_TRACER, pid, (int) gtop_process_status (pid, "NSpid:", pid), &peer);
+  if (fd < 0)
+    return FALSE;
+  if (peer.pid != pid) { /* its namesake in another container, or an impostor */
+    close (fd);
+    return FALSE;
+  }
+  GtopRequest request = self->request;
+  request.origin_ns += (guint64) gtop_process_clock_lead_ns (pid);
+  g_autofree char *words = gtop_request_format (&request), *line = g_strconcat (words, "\n", NULL);
+  send (fd, line, strlen (line), MSG_DONTWAIT | MSG_NOSIGNAL); /* if it has hung up, its answer says why */
+  gtop_hub_add (self, fd, pid);
+  gtop_merger_set_missing (self->merger, NULL);
+  return TRUE;
 }
 
 static gboolean refuse (GtopHub *self, const Line *line, GtopAnswer answer) {

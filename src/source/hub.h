@@ -27,6 +27,8 @@ guint64 gtop_hub_now (const GtopHub *self);
 
 /* Takes @fd, on which the tracer of process @pid is about to answer. */
 void gtop_hub_add (GtopHub *self, int fd, int pid);
+/* Connects to the tracer of process @pid. Returns FALSE if it has none that can be reached. */
+gboolean gtop_hub_call (GtopHub *self, int pid);
 /* Takes @tick, which was measured on this side, as from a tracer. */
 void gtop_hub_add_tick (GtopHub *self, GtopMember *member, GtopTick *tick);
 /* Takes in what arrives, waiting for it 20 ms at most. Returns whether it is time to call gtop_hub_send. */

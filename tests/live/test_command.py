@@ -80,6 +80,10 @@ class Figures(ProgramCase):
         report = self.report("--", "sh", "-c", f"{first}; (sleep 0.3; {second}) &")
         self.assertEqual([report["by"][name]["buffers_in"] for name in "ab"], [5, 6])
 
+    def test_a_tracer_that_cannot_call_is_called(self):
+        report = self.report("--", "env", "-u", "GST_TOP_VIEWER", APPLICATION, "plain", live(buffers=100))
+        self.assert_between(report["by"]["work"]["fps"], 30, 60)
+
     def test_a_child_of_another_user(self):
         self.need(*as_user(NOBODY - 1))
         gst_top, program = self.copy_for_everyone()
