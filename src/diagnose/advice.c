@@ -121,7 +121,7 @@ static double advise_queue (GtopVerdict *verdict, const GtopLimit *limit, const 
   const GtopElement *before = split.best->element, *after = split.best->peer->element;
   gboolean is_certain = elsewhere->is_certain && !is_overlapped && !may_hit_device (limit, gain);
   g_autofree char *outcome =
-      is_certain ? g_strdup_printf (": about %s", gtop_rate_at (limit->sink, limit->rate * gain).text)
+      is_certain ? g_strdup_printf (": about %s", gtop_limit_rate (limit, limit->rate * gain).text)
                  : g_strdup ("");
   GtopAdvice *advice =
       gtop_verdict_advise (verdict, "add-queue", after,
@@ -195,7 +195,7 @@ static void advise_speed_up (GtopVerdict *verdict, const GtopLimit *limit, Bound
   if (bound->reason && bound->is_certain)
     g_string_append_printf (text, ": if it took no time, %s, at %s%s", bound->reason,
                             may_hit_device (limit, bound->gain) ? "no more than " : "",
-                            gtop_rate_at (limit->sink, limit->rate * bound->gain).text);
+                            gtop_limit_rate (limit, limit->rate * bound->gain).text);
   gtop_verdict_advise (verdict, "speed-up", element, g_string_free (g_string_append_c (text, '.'), FALSE));
 }
 

@@ -24,7 +24,10 @@ static double pacing_time (const GtopElement *element) {
 }
 
 static int pacer_rank (const GtopElement *element) {
-  return element->entity->role == GTOP_ROLE_SOURCE ? 2 : element->deadline_wait > 0 ? 0 : 1;
+  const GtopPad *output = gtop_busiest_pad (element->outputs);
+  if (element->entity->role == GTOP_ROLE_SOURCE)
+    return output && (output->entity->flags & GTOP_EOS) ? 2 : 3;
+  return element->deadline_wait > 0 ? 0 : 1;
 }
 
 /* A live source sets the pace even where a synced sink waits longer. */

@@ -4,7 +4,32 @@
 
 #define SHARER 0.15 /* of a stage's time: worth naming */
 #define MAX_SHARERS 3
+#define FEW_BUFFERS 100
 #define NOTABLE_LAG_NS (200.0 * GTOP_MS)
+
+static const GtopPad *frames_pad (const GtopPad *sink) {
+  g_autoptr (GPtrArray) before = gtop_pads_beyond (sink, FALSE);
+  GTOP_EACH (GtopPad, pad, before)
+    if (gtop_pad_counts (sink) != GTOP_COUNTS_FRAMES && gtop_pad_counts (pad) == GTOP_COUNTS_FRAMES &&
+        pad->counters.values[GTOP_BUFFERS] > 0)
+      return pad;
+  return sink;
+}
+
+static double in_frames (const GtopLimit *limit, double at_sink) {
+  return at_sink * gtop_value (&frames_pad (limit->sink)->counters, GTOP_BUFFERS) /
+         gtop_value (&limit->sink->counters, GTOP_BUFFERS);
+}
+
+GtopText gtop_limit_rate (const GtopLimit *limit, double at_sink) {
+  return gtop_rate_at (frames_pad (limit->sink), in_frames (limit, at_sink));
+}
+
+static void append_sink_rate (GString *text, const GtopLimit *limit, double at_sink) {
+  if (frames_pad (limit->sink) != limit->sink)
+    g_string_append_printf (text, " (%s at %s)", gtop_rate_at (limit->sink, at_sink).text,
+                            limit->sink->element->label);
+}
 
 gboolean gtop_is_application_time (const GtopElement *element) {
   return element->app_time > 0.5 * gtop_busy (&element->times);
@@ -32,7 +57,11 @@ static const GPtrArray *costed_pads (const GtopElement *element) {
 }
 
 static GtopText cost_each (const GtopElement *element, double ns) {
-  return gtop_format_time (ns / gtop_pads_total (costed_pads (element), GTOP_BUFFERS));
+  double buffers = gtop_pads_total (costed_pads (element), GTOP_BUFFERS),
+         mean = gtop_histogram_mean (&element->counters.proctime);
+  /* With few buffers, the one that is unfinished would count for too much. */
+  gboolean is_few = buffers < FEW_BUFFERS && mean > 0 && element->shares->len == 1;
+  return gtop_format_time (ns / (is_few ? gtop_busy (&element->times) / mean : buffers));
 }
 
 static void append_conversion (GString *text, const GtopElement *element) {
@@ -155,19 +184,20 @@ static void append_heat (GString *text, const GtopFigures *figures) {
 char *gtop_explain_limit (const GtopLimit *limit, double ceiling) {
   GString *text = g_string_new (NULL);
   const GtopElement *pacer, *element = limit->element;
-  double nominal = gtop_pad_nominal_rate (limit->sink);
+  double nominal = gtop_pad_nominal_rate (frames_pad (limit->sink)), frames = in_frames (limit, ceiling);
   gtop_loads_pace_gain (limit->loads, &pacer);
   append_subject (text, element);
   /* A live mixer keeps its own rate by repeating the frames of an input that is late. */
   const GtopPad *own = gtop_busiest_pad (element->outputs);
-  if (pacer && own && ceiling >= 0.97 * nominal && gtop_pad_rate (own) < 0.97 * gtop_pad_nominal_rate (own))
+  if (pacer && own && frames >= 0.97 * nominal && gtop_pad_rate (own) < 0.97 * gtop_pad_nominal_rate (own))
     g_string_append_printf (text, " limits its branch to %s of the %s asked for",
                             gtop_rate_at (own, gtop_pad_rate (own)).text,
                             gtop_format_number (gtop_pad_nominal_rate (own)).text);
   else
-    g_string_append_printf (text, " limits the pipeline to %s", gtop_rate_at (limit->sink, ceiling).text);
-  if (pacer && ceiling < 0.97 * nominal)
+    g_string_append_printf (text, " limits the pipeline to %s", gtop_limit_rate (limit, ceiling).text);
+  if (pacer && frames < 0.97 * nominal)
     g_string_append_printf (text, " of the %s asked for", gtop_format_number (nominal).text);
+  append_sink_rate (text, limit, ceiling);
   g_string_append (text, ": ");
   append_cause (text, limit);
   if (limit->kind != GTOP_VERDICT_CONTENTION)
@@ -183,8 +213,7 @@ char *gtop_explain_limit (const GtopLimit *limit, double ceiling) {
 char *gtop_explain_pace (const GtopLimit *limit, const GtopElement *pacer, const GtopElement *opaque,
                          double gain) {
   GString *text = g_string_new (NULL);
-  GtopText rate = gtop_rate_at (limit->sink, limit->rate),
-           ceiling = gtop_rate_at (limit->sink, limit->rate * gain);
+  GtopText rate = gtop_limit_rate (limit, limit->rate), ceiling = gtop_limit_rate (limit, limit->rate * gain);
   if (pacer->entity->role == GTOP_ROLE_SOURCE && (pacer->entity->flags & GTOP_CALLBACKS))
     g_string_append_printf (text, "Paced at %s by the application that feeds %s", rate.text, pacer->label);
   else

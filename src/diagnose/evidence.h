@@ -15,6 +15,8 @@ typedef struct {
   double no_core; /* the part of the stage's busy time spent waiting for one */
 } GtopLimit;
 
+/* A rate at the sink in words. After a muxer or a payloader it is given in the frames that went into that. */
+GtopText gtop_limit_rate (const GtopLimit *limit, double at_sink);
 /* Whether most of @element's time is the application's. */
 gboolean gtop_is_application_time (const GtopElement *element);
 /* Returns: (transfer full) */

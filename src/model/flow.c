@@ -45,8 +45,10 @@ gboolean gtop_pad_is_sparse (const GtopPad *pad) {
 /* A window seldom holds a whole number of gaps, which matters when it holds few. */
 static double span_of_buffers (const GtopPad *pad) {
   double buffers = gtop_value (&pad->counters, GTOP_BUFFERS), gaps = gtop_value (&pad->counters, GTOP_GAPS);
-  double span = pad->element->span;
-  return buffers > 0 && gaps > 0 && fabs (gaps - span) < 1.5 * gaps / buffers ? gaps : span;
+  double n_gaps = buffers - (pad->counters.values[GTOP_BUFFERS] ==
+                             pad->entry->run.values[GTOP_BUFFERS]); /* the very first has none */
+  double span = pad->element->span, by_gaps = n_gaps > 0 ? gaps / n_gaps * buffers : 0;
+  return by_gaps > 0 && fabs (by_gaps - span) < 1.5 * gaps / n_gaps ? by_gaps : span;
 }
 
 double gtop_pad_rate (const GtopPad *pad) {

@@ -44,7 +44,9 @@ static void note_loop_output (GtopThread *thread, const GtopRoute *route, guint 
   cell->work_at_output = cell->work;
 }
 
-static void prepare_fresh (GtopRoute *route, GstPad *pad, guint buffers) {
+static void prepare_fresh (GtopRoute *route, GstPad *pad, guint buffers, guint64 now) {
+  if (route->buffers == buffers)
+    GTOP_STORE (route->first_at, now);
   if (route->buffers == buffers && route->callee && route->callee->node &&
       route->callee->node->role == GTOP_ROLE_SINK)
     GTOP_STORE (gtop_tracer.startup_ended, TRUE);
@@ -139,7 +141,7 @@ static ALWAYS_INLINE void push_pre (guint64 now, GstPad *pad, GstBuffer *first, 
   gtop_thread_close_slice (thread, now);
   count (route, now, buffers, bytes, duration);
   if (G_UNLIKELY (route->fresh))
-    prepare_fresh (route, pad, buffers);
+    prepare_fresh (route, pad, buffers, now);
 
   const GtopFrame *sender = thread->top;
   guint64 born = 0;

@@ -165,20 +165,25 @@ static void harvest_time (GtopThread *thread, GtopTick *tick, GPtrArray *describ
   }
 }
 
-static void put_flow (GtopPort *port, const GtopCounters *flow, guint64 buffers, guint64 last_at) {
+static void put_flow (GtopPort *port, const GtopCounters *flow, guint64 buffers, const GtopRoute *route) {
   if (!port || port->is_proxy || !port->node)
     return;
   gtop_counters_put (&port->pending, GTOP_BUFFERS, buffers);
   gtop_counters_put (&port->pending, GTOP_BYTES, flow->values[GTOP_BYTES]);
   if (buffers == 0)
     return;
-  guint64 since = port->last_buffer_at ? port->last_buffer_at : port->node->running_since;
+  guint64 last_at = GTOP_LOAD (route->last_at), first_at = GTOP_LOAD (route->first_at);
+  guint64 since = port->last_buffer_at ? port->last_buffer_at : first_at;
+  /* The wait for the first buffer is the first hint of how slow a stream is. */
+  guint64 first_wait = !port->last_buffer_at && port->node->running_since
+                           ? gtop_minus (first_at, port->node->running_since)
+                           : 0;
   port->last_buffer_at = MAX (port->last_buffer_at, last_at);
   if (gtop_keeps_pace (port->node)) {
     guint64 gaps = since ? gtop_minus (last_at, since) : 0;
     gtop_counters_put (&port->pending, GTOP_MEDIA, flow->values[GTOP_MEDIA]);
     gtop_counters_put (&port->pending, GTOP_GAPS, gaps);
-    gtop_counters_put (&port->pending, GTOP_GAP, MAX (flow->values[GTOP_GAP], gaps / buffers));
+    gtop_counters_put (&port->pending, GTOP_GAP, MAX (flow->values[GTOP_GAP], first_wait));
   }
 }
 
@@ -200,11 +205,11 @@ static void harvest_routes (GtopThread *thread) {
     flow.values[GTOP_BYTES] = gtop_advance (&route->reported_bytes, GTOP_LOAD (route->bytes));
     flow.values[GTOP_MEDIA] = gtop_advance (&route->reported_media, GTOP_LOAD (route->media_ns));
     flow.values[GTOP_GAP] = __atomic_exchange_n (&route->longest_gap, 0, __ATOMIC_RELAXED);
-    put_flow (route->near, &flow, sent, GTOP_LOAD (route->last_at));
+    put_flow (route->near, &flow, sent, route);
     if (delivered + 1 < sent) /* a probe dropped some, of sizes that are not kept apart */
       flow.values[GTOP_BYTES] =
           (guint64) ((double) flow.values[GTOP_BYTES] * (double) delivered / (double) sent);
-    put_flow (route->far, &flow, delivered, delivered ? GTOP_LOAD (route->last_at) : 0);
+    put_flow (route->far, &flow, delivered, route);
     if (retired) {
       unlist_route (route->near, route);
       unlist_route (route->far, route);

@@ -21,6 +21,7 @@ struct GtopRoute {
 
   GtopPort *near, *far; /* owned; the pad's port and its peer's, which may be NULL */
   gboolean pulls;
+  guint64 first_at;
   gint64
       withheld; /* of @buffers, those that a probe dropped or still holds, less any that one sent this way */
 

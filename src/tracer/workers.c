@@ -2,7 +2,10 @@
 
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
+
+#define GUESSED_TIDS 32
 
 typedef struct {
   int tid;
@@ -18,6 +21,7 @@ static GMutex lock;
 static GHashTable *workers; /* tid to Worker, for every thread of the process */
 static guint32 latest_census;
 static guint listed_count;
+static int newest_tid;
 
 #define WORKERS_LOCKED G_GNUC_UNUSED g_autoptr (GMutexLocker) workers_locker = g_mutex_locker_new (&lock)
 
@@ -40,6 +44,7 @@ static Worker *worker_of (int tid) {
     worker = g_new (Worker, 1);
     *worker = (Worker){ .tid = tid, .census = latest_census + 1, .window_ns = G_MAXUINT64 };
     g_hash_table_insert (workers, GINT_TO_POINTER (tid), worker);
+    newest_tid = tid;
   }
   return worker;
 }
@@ -59,9 +64,25 @@ static void take_census (void) {
   GTOP_STORE (latest_census, latest_census + 1);
 }
 
+/* Listing is slow with many threads. Ids are handed out in order, so the @count that there now are can
+ * usually be found by trying the next few. */
+static gboolean guess_census (guint count) {
+  for (int tid = newest_tid + 1;
+       workers && tid <= newest_tid + GUESSED_TIDS && g_hash_table_size (workers) < count; tid++)
+    if (syscall (SYS_tgkill, getpid (), tid, 0) == 0)
+      worker_of (tid);
+  if (!workers || g_hash_table_size (workers) != count || count < listed_count)
+    return FALSE;
+  GTOP_STORE (listed_count, count);
+  GTOP_STORE (latest_census, latest_census + 1);
+  return TRUE;
+}
+
 /* A thread starts with its maker's name. Returns FALSE if @name is that of a thread that could have made it.
  */
 static gboolean is_named_by_itself (const char *name) {
+  if (g_str_has_prefix (name, "pool")) /* GLib's */
+    return TRUE;
   GHashTableIter iter;
   const Worker *other;
   char other_name[GTOP_THREAD_NAME_BYTES];
@@ -73,11 +94,12 @@ static gboolean is_named_by_itself (const char *name) {
 }
 
 void gtop_workers_claim (guint32 *census, GtopNode *node, guint64 window_ns) {
-  gboolean changed = gtop_proc_thread_count () != GTOP_LOAD (listed_count);
+  guint count = gtop_proc_thread_count ();
+  gboolean changed = count != GTOP_LOAD (listed_count);
   if (!changed && *census == GTOP_LOAD (latest_census))
     return;
   WORKERS_LOCKED;
-  if (changed)
+  if (changed && !guess_census (count))
     take_census ();
   guint32 previous = *census;
   *census = latest_census;

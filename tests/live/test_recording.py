@@ -62,7 +62,7 @@ class Recording(harness.Case):
         _, file = self.record()
         whole, data = self.report(file), bytearray(file.read_bytes())
         for place in (len(data) * 3 // 4, len(data) - 20):
-            data[place : place + 8] = b"\xff" * 8
+            data[slice(place, place + 8)] = b"\xff" * 8
             file.write_bytes(data)
             damaged = self.report(file)
             self.assertGreater(damaged["lost_records"], whole["lost_records"])

@@ -161,6 +161,21 @@ class Limits(Case):
             2,
         )
 
+    def test_few_frames(self):
+        self.judge("costsrc ! cost name=slow wait-us=1000000 ! fakesink", "wait", "slow", 2.5, ["waits 1.0", "s a frame"])
+
+    def test_rtp_over_loopback(self):
+        port = 20000 + os.getpid() % 20000
+        report = self.report(
+            "-t",
+            3,
+            f"{LIVE} ! jpegenc ! rtpjpegpay ! udpsink async=false host=127.0.0.1 port={port}  meddler name=drop:net:src"
+            f" from=40 until=45  udpsrc name=net address=127.0.0.1 port={port} caps=application/x-rtp,clock-rate=90000 !"
+            " rtpjitterbuffer name=jitter ! fakesink",
+        )
+        self.assertEqual([verdict["kind"] for verdict in report["verdicts"]], ["paced", "paced"])
+        self.assertGreaterEqual(report["by"]["jitter"]["rtp"]["lost"], 5)
+
     def test_workers_make_a_wait_cpu(self):
         self.judge("costsrc ! cost worker-us=20000 ! fakesink", COSTLY, "testcost0", 2)
 

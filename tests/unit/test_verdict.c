@@ -103,6 +103,16 @@ static void test_mixer_that_waits_for_its_device (void) {
   assert_verdict (rig_judge_after (rig, 3), "wait", "mix");
 }
 
+static void test_rate_after_a_payloader_is_in_frames (void) {
+  g_autoptr (Rig) rig = flowing ("src ! slow ! pay ! sink", 20, TRUE);
+  rig_link_rate (rig, "pay", "sink", 400);
+  rig_entity (rig, "pay>sink")->type = rig_entity (rig, "sink<pay")->type = "application/x-rtp";
+  rig_spend (rig, "slow", GTOP_WAIT, 1000);
+  assert_says (rig_judge_after (rig, 3),
+               "to 20.0 fps of the 30.0 asked for (400 packets/s at sink): it waits 50.0 ms a frame");
+  assert_rate (rig_verdict (rig)->ceiling, 400);
+}
+
 static void test_independent_streams (void) {
   g_autoptr (Rig) rig = flowing ("src ! a ! sink  src2 ! b ! sink2", 30, TRUE);
   rig_spend (rig, "a", GTOP_CPU, 500);
@@ -231,6 +241,7 @@ int main (int argc, char **argv) {
   g_test_add_func ("/verdict/late-drops-are-not-healthy", test_late_drops_are_not_healthy);
   g_test_add_func ("/verdict/late-mixer-input", test_late_mixer_input);
   g_test_add_func ("/verdict/mixer-that-waits-for-its-device", test_mixer_that_waits_for_its_device);
+  g_test_add_func ("/verdict/rate-after-a-payloader-is-in-frames", test_rate_after_a_payloader_is_in_frames);
   g_test_add_func ("/verdict/independent-streams", test_independent_streams);
   g_test_add_func ("/verdict/workers", test_workers);
   g_test_add_func ("/verdict/contention-and-heat", test_contention_and_heat);
