@@ -3,10 +3,10 @@ subdir('programs')
 
 support = declare_dependency(
   include_directories: include_directories('.'),
-  dependencies: ui,
+  dependencies: [source, ui],
   link_with: static_library('support', 'support/desk.c', 'support/golden.c', 'support/rig.c',
     c_args: '-DSCREENS_DIR="@0@"'.format(meson.current_source_dir() / 'screens'),
-    dependencies: ui))
+    dependencies: [source, ui]))
 
 # unit/test_NAME.c: exact, on made-up records.
 unit_tests = [

@@ -139,6 +139,7 @@ static void on_arrival (GtopModel *model, GtopHistory *history, const char *rema
   set_frozen (self, FALSE);
   self->frozen = (GtopSubject){ .model = model, .owns_model = TRUE, .history = history };
   self->is_past = TRUE;
+  g_clear_pointer (&self->verdicts, g_ptr_array_unref); /* those of another moment must not settle a tie */
   gtop_journal_copy (&self->frozen.journal, &self->live.journal);
 }
 

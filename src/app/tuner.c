@@ -76,7 +76,9 @@ static void drop_pending (GtopTuner *self) {
 }
 
 static void on_applied (GtopTuner *self, const GtopNews *news) {
-  gboolean is_written = self->pending->edit.description != NULL;
+  gboolean is_written = *news->text != '\0';
+  if (is_written && !self->pending->edit.description)
+    self->pending->edit.description = g_strdup (news->text);
   self->pending->reverse.settings = g_strdupv (news->settings);
   begin_change (self);
   commit (self);

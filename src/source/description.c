@@ -5,6 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#define MEDIA_TYPE "[[:alnum:]-]+/[[:alnum:]-]+"
+
 static const char *const stdout_names[] = { "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1", NULL };
 
 char *gtop_description_join (const char *const *words) {
@@ -135,6 +137,25 @@ GstElement *gtop_pipeline_find (GstElement *pipeline, const char *path) {
     if (has_path (element, path, strlen (path)))
       return gst_object_ref (element);
   return NULL;
+}
+
+char *gtop_description_with_caps (const char *text, GstElement *element, const char *caps) {
+  g_autoptr (GRegex) bare = g_regex_new ("!\\s*(" MEDIA_TYPE "[^!\\\\]*?)\\s*(?=!)", G_REGEX_RAW, 0, NULL);
+  g_autoptr (GstCaps) present = NULL;
+  g_autoptr (GMatchInfo) match = NULL;
+  int start = 0, end = 0, n_found = 0;
+  if (g_strcmp0 (G_OBJECT_TYPE_NAME (element), "GstCapsFilter") != 0 ||
+      !g_regex_match_simple ("^" MEDIA_TYPE "[^!\\\\]*$", caps, 0, 0))
+    return NULL;
+  g_object_get (element, "caps", &present, NULL);
+  for (g_regex_match (bare, text, 0, &match); present && g_match_info_matches (match);
+       g_match_info_next (match, NULL)) {
+    g_autofree char *typed = g_match_info_fetch (match, 1);
+    g_autoptr (GstCaps) read = gst_caps_from_string (typed);
+    if (read && gst_caps_is_equal (read, present))
+      n_found += g_match_info_fetch_pos (match, 1, &start, &end);
+  }
+  return n_found == 1 ? g_strdup_printf ("%.*s%s%s", start, text, caps, text + end) : NULL;
 }
 
 /* By type, and then by number: all of a type have the same word before it. */

@@ -14,6 +14,9 @@ gboolean gtop_pipeline_writes_stdout (GstElement *pipeline);
 char *gtop_pipeline_output_files (GstElement *pipeline);
 /* @path is as the figures have it: "pipeline0/bin/name". Returns: (transfer full) (nullable) */
 GstElement *gtop_pipeline_find (GstElement *pipeline, const char *path);
+/* For a capsfilter that @text has as bare caps between two links: @text with @caps in their place.
+ * Returns: (transfer full) (nullable): NULL for any other @element, and if the same caps are there twice. */
+char *gtop_description_with_caps (const char *text, GstElement *element, const char *caps);
 /* GStreamer numbers unnamed elements on and on. This gives those of @pipeline, which has not started, the
  * names that they had in @old. Each comes with the text that it was made from. */
 void gtop_pipeline_inherit_names (GstElement *pipeline, const char *text, GstElement *old,

@@ -140,12 +140,16 @@ static void begin_trial (GtopSteward *self, const char *description, gboolean is
 
 /* Going back takes a restart, which must not overwrite a file that the user was never asked about. */
 static void set_at_once (Errand *errand, GstElement *element, gboolean writes_files) {
+  GtopEdit *edit = &errand->edit;
+  g_autofree char *text = get_description (&errand->steward->tuning);
+  if (!edit->description && g_str_equal (edit->settings[0], "caps"))
+    edit->description = gtop_description_with_caps (text, element, edit->settings[1]);
   {
     LOCKED (errand->steward);
-    begin_trial (errand->steward, errand->edit.description, !writes_files);
+    begin_trial (errand->steward, edit->description, !writes_files);
   }
-  errand->news.settings = gtop_properties_set (element, errand->edit.settings);
-  answer (errand, GTOP_NEWS_APPLIED, "");
+  errand->news.settings = gtop_properties_set (element, edit->settings);
+  answer (errand, GTOP_NEWS_APPLIED, edit->description ? edit->description : "");
 }
 
 static void try_restart (Errand *errand, const char *old_files) {

@@ -10,7 +10,7 @@ typedef enum {
   GTOP_NEWS_PROBLEM,       /* a warning or an error from the bus */
   GTOP_NEWS_PROPERTIES,    /* of the element whose path is @text */
   GTOP_NEWS_REFUSED,       /* nothing has changed, and @text says why */
-  GTOP_NEWS_APPLIED,       /* at once; @settings would take it back */
+  GTOP_NEWS_APPLIED,       /* at once; @settings would take it back. @text is the pipeline with it, or "" */
   GTOP_NEWS_NEEDS_RESTART, /* nothing has changed yet; @text says what a restart would overwrite, or is "" */
   GTOP_NEWS_RESTARTED,
   GTOP_NEWS_WENT_BACK, /* the last change made the pipeline fail with @text; the one before it runs again */

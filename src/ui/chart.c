@@ -47,10 +47,11 @@ static void draw_axes (GtopPane pane, const char *top, const char *left, const c
   gtop_pane_text_right (axis, 0, GTOP_STYLE_FAINT, right);
 }
 
-static GtopText format_as (const GtopMetric *metric, const GtopElement *element, double value) {
+static GtopText format_as (const GtopMetric *metric, const GtopElement *element, double value,
+                           gboolean brief) {
   if (metric->unit == GTOP_UNIT_RATE)
     return gtop_format_rate (value, gtop_pad_counts (gtop_busiest_pad (gtop_element_rated_pads (element))),
-                             TRUE);
+                             brief);
   return metric->unit == GTOP_UNIT_NS ? gtop_format_time (value) : gtop_format_percent (value);
 }
 
@@ -85,8 +86,8 @@ void gtop_draw_chart (GtopPane pane, const GtopScene *scene, const GtopElement *
                                    start + (end - start) * (i + 1) / plot.columns);
     has_values |= !isnan (values[i]);
   }
-  g_autofree char *heading =
-      g_strdup_printf ("%s  %s", title, format_as (metric, element, gtop_metric_read (metric, element)).text);
+  g_autofree char *heading = g_strdup_printf (
+      "%s  %s", title, format_as (metric, element, gtop_metric_read (metric, element), FALSE).text);
   gtop_draw_heading (pane, heading);
   if (!has_values) {
     gtop_pane_text (pane, 1, 1, GTOP_STYLE_FAINT, "Not measured.");
@@ -94,7 +95,7 @@ void gtop_draw_chart (GtopPane pane, const GtopScene *scene, const GtopElement *
   }
   double top = metric->unit == GTOP_UNIT_PERCENT ? 100 : round_top (values, plot.columns);
   draw_columns (plot, values, top);
-  draw_axes (pane, format_as (metric, element, top).text, gtop_format_clock (start).text,
+  draw_axes (pane, format_as (metric, element, top, TRUE).text, gtop_format_clock (start).text,
              gtop_format_clock (end).text);
   if (scene->changes)
     mark_changes (plot, scene->changes, start, end);

@@ -40,9 +40,10 @@ static char *describe_side (const GtopElement *element, gboolean downstream) {
 /* The element, between its neighbours. */
 static void draw_title (GtopPane pane, const GtopScene *scene, const GtopElement *element) {
   g_autofree char *upstream = describe_side (element, FALSE), *downstream = describe_side (element, TRUE);
+  g_autofree char *type =
+      element->entity->type ? g_strdup_printf (" (%s)", element->entity->type) : g_strdup ("");
   g_autofree char *name =
-      g_strdup_printf (" %s%s (%s)%s ", gtop_is_blamed (scene, element) ? "▶ " : "", element->label,
-                       element->entity->type ? element->entity->type : "-",
+      g_strdup_printf (" %s%s%s%s ", gtop_is_blamed (scene, element) ? "▶ " : "", element->label, type,
                        element->entry->gone_at && !scene->has_ended ? ", removed" : "");
   int side = MAX ((pane.columns - gtop_text_width (name)) / 2, pane.columns / 5);
   GtopPane left = gtop_pane_part (pane, 0, 0, side, 1),

@@ -7,6 +7,8 @@ gboolean gtop_key_file_read (const char *path, const char *group, GtopKeyFunc ta
   gsize size;
   if (!g_file_get_contents (path, &text, &size, error))
     return FALSE;
+  if (size == 0) /* made with touch, and not yet filled in */
+    return TRUE;
   gsize mark = g_str_has_prefix (text, "\xef\xbb\xbf") ? 3 : 0; /* as Windows editors begin a file */
   if (!g_key_file_load_from_data (file, text + mark, size - mark, G_KEY_FILE_NONE, error))
     return FALSE;

@@ -3,7 +3,7 @@
 #include "ui/table.h"
 
 #define PANEL_ROWS 8
-#define FULL_PERCENT 90
+#define FULL_PERCENT 80
 #define EMPTY_PERCENT 10
 
 static void list (GtopListing *listing) {
@@ -15,16 +15,16 @@ static void list (GtopListing *listing) {
       gtop_listing_add_element (listing, element, 0);
 }
 
-static const char *neighbour (const GPtrArray *pads) {
+static char *neighbour (const GPtrArray *pads, const char *format) {
   const GtopPad *pad = gtop_busiest_pad (pads);
-  return pad && pad->peer ? pad->peer->element->label : "-";
+  return pad && pad->peer ? g_strdup_printf (format, pad->peer->element->label) : g_strdup ("");
 }
 
 static void draw_panel (GtopPane pane, const GtopScene *scene, const GtopElement *queue) {
   double fill = gtop_read (queue, "fill");
   gboolean leaks = (queue->entity->flags & GTOP_LEAKY) != 0;
-  g_autofree char *title =
-      g_strdup_printf ("%s → %s → %s", neighbour (queue->inputs), queue->label, neighbour (queue->outputs));
+  g_autofree char *writer = neighbour (queue->inputs, "%s → "), *reader = neighbour (queue->outputs, " → %s");
+  g_autofree char *title = g_strconcat (writer, queue->label, reader, NULL);
   gtop_draw_heading (pane, title);
   gtop_pane_text (pane, 1, 1, GTOP_STYLE_TEXT,
                   isnan (fill)            ? "Its level against a limit is not known."

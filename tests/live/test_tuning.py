@@ -105,6 +105,16 @@ class Tuning(Case):
         self.top("-r", "-n", 1, "-d", 0.2, tuned)
         self.assertTrue(written.exists())
 
+    def test_caps_change_at_once_and_go_back_if_they_fail(self):
+        self.dashboard("videotestsrc is-live=true ! video/x-raw,width=32,height=32 ! fakesink", shows="Paced")
+        self.select_property("capsfilter0", "caps")
+        self.tty.type("video/x-raw,width=48,height=32")
+        self.match(r"caps +live +video/x-raw, width=\(int\)48")
+        self.tty.press("Enter")
+        self.tty.type("audio/x-raw")
+        self.match(r"the one before it is back.*not-negotiated")
+        self.assertEqual(self.leave(), "videotestsrc is-live=true ! video/x-raw,width=48,height=32 ! fakesink")
+
     def test_pause_and_drain_while_paused(self):
         self.dashboard("-e", LIVE, shows="Paced")
         for shows in ("The pipeline is paused", "PLAYING", "PAUSED"):

@@ -1,17 +1,55 @@
 #include "desk.h"
 
 #include "golden.h"
+#include "source/stream.h"
 
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
+
+static GtopModel *model_of (Desk *self) {
+  return self->played ? self->played : rig_model (self->rig);
+}
+
+static void after_tick (Desk *self) {
+  gtop_history_add (self->history, model_of (self));
+  gtop_journal_add_drops (&self->journal, model_of (self));
+  if (self->changes->len)
+    gtop_change_measure (self->changes->pdata[self->changes->len - 1], model_of (self));
+}
+
+static void judge (Desk *self) {
+  g_autoptr (GPtrArray) previous = self->verdicts;
+  self->verdicts = gtop_diagnose (model_of (self), FALSE, previous);
+}
 
 void desk_run (Desk *self, guint seconds) {
   for (guint i = 0; i < seconds; i++) {
     rig_run (self->rig, 1);
-    gtop_history_add (self->history, rig_model (self->rig));
-    gtop_journal_add_drops (&self->journal, rig_model (self->rig));
-    if (self->changes->len)
-      gtop_change_measure (self->changes->pdata[self->changes->len - 1], rig_model (self->rig));
+    after_tick (self);
   }
+}
+
+static void play_tick (GtopTick *tick, gpointer data) {
+  Desk *self = data;
+  guint flags = tick->flags;
+  if (flags & GTOP_TICK_LAST)
+    gtop_tick_free (tick);
+  else
+    gtop_model_apply (self->played, tick);
+  if (!(flags & (GTOP_TICK_LAST | GTOP_TICK_EXTRA)))
+    after_tick (self);
+}
+
+void desk_play (Desk *self, const char *name) {
+  g_autofree char *path = g_strconcat (SCREENS_DIR "/../recordings/", name, ".gsttop", NULL);
+  int fd = open (path, O_RDONLY | O_CLOEXEC);
+  self->played = gtop_model_new (5 * GTOP_SECOND);
+  g_assert_true (gtop_stream_read (fd, play_tick, self, NULL));
+  close (fd);
+  judge (self);
+  gtop_journal_add (&self->journal, self->played->time_ns, GTOP_TOPIC_VERDICT,
+                    ((GtopVerdict *) self->verdicts->pdata[0])->text);
 }
 
 void desk_set_up (Desk *self, gconstpointer chains) {
@@ -43,14 +81,17 @@ void desk_tear_down (Desk *self, gconstpointer unused) {
   gtop_dashboard_clear (&self->dashboard);
   gtop_journal_clear (&self->journal);
   gtop_history_free (self->history);
+  g_clear_pointer (&self->verdicts, g_ptr_array_unref);
+  g_clear_pointer (&self->played, gtop_model_free);
   rig_free (self->rig);
 }
 
 char *desk_press (Desk *self, const int *keys) {
   g_clear_pointer (&self->figures, gtop_figures_free);
-  self->figures = gtop_figures_new (rig_model (self->rig), GTOP_SCOPE_WINDOW, FALSE);
+  self->figures = gtop_figures_new (model_of (self), GTOP_SCOPE_WINDOW, FALSE);
+  judge (self);
   self->scene = (GtopScene){ .figures = self->figures,
-                             .verdicts = rig_verdicts (self->rig),
+                             .verdicts = self->verdicts,
                              .history = self->history,
                              .status = "",
                              .journal = &self->journal,
@@ -89,6 +130,6 @@ void desk_check (Desk *self, const char *name, int columns, int rows, const int 
 }
 
 const char *desk_selected (Desk *self) {
-  const GtopEntry *entry = gtop_model_find (rig_model (self->rig), self->dashboard.element_id);
+  const GtopEntry *entry = gtop_model_find (model_of (self), self->dashboard.element_id);
   return entry ? entry->entity->name : NULL;
 }

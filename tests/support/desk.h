@@ -1,4 +1,4 @@
-/* A dashboard on a rig: presses keys, and gives the screen as text. */
+/* A dashboard on a rig or a recording: presses keys, and gives the screen as text. */
 #pragma once
 
 #include "rig.h"
@@ -6,6 +6,8 @@
 
 typedef struct {
   Rig *rig;
+  GtopModel *played; /* shown instead of the rig's, once a recording has been played */
+  GPtrArray *verdicts;
   GtopHistory *history;
   GtopJournal journal;
   GPtrArray *changes, *properties; /* the scene is tunable once there are properties */
@@ -20,6 +22,8 @@ typedef struct {
 /* With NULL for @chains, a pipeline that has run for 8 s and is limited by "inference". */
 void desk_set_up (Desk *self, gconstpointer chains);
 void desk_tear_down (Desk *self, gconstpointer unused);
+/* Plays tests/recordings/@name.gsttop, up to the tick before its last. */
+void desk_play (Desk *self, const char *name);
 void desk_run (Desk *self, guint seconds);
 /* Presses @keys, which end with 0, drawing before and after each. Returns: (transfer full): the screen. */
 char *desk_press (Desk *self, const int *keys);

@@ -89,6 +89,17 @@ static void test_output_files (void) {
   g_assert_true (gtop_pipeline_writes_stdout (pipeline));
 }
 
+static void test_bare_caps_are_replaced (void) {
+  g_autoptr (GstElement) filter = make ("capsfilter caps=video/x-raw,width=8,height=8");
+  g_autofree char *text = gtop_description_with_caps (
+      "a ! video/x-raw,width=4 ! b ! video/x-raw, height=8, width=8 ! c", filter, "image/png");
+  g_assert_cmpstr (text, ==, "a ! video/x-raw,width=4 ! b ! image/png ! c");
+  g_assert_null (gtop_description_with_caps (
+      "a ! video/x-raw,width=8,height=8 ! video/x-raw,width=8,height=8 ! c", filter, "image/png"));
+  g_assert_null (
+      gtop_description_with_caps ("a ! video/x-raw,width=8,height=8 ! c", filter, "image/png ! filesink"));
+}
+
 static void test_names_are_inherited (void) {
   const char *old_text = "fakesrc ! queue ! queue name=a ! bin.( queue ! identity name=\"b c\" ) ! fakesink";
   const char *text =
@@ -112,6 +123,7 @@ int main (int argc, char **argv) {
   g_test_add_func ("/properties/checking", test_checking);
   g_test_add_func ("/properties/setting-gives-the-way-back", test_setting_gives_the_way_back);
   g_test_add_func ("/properties/output-files", test_output_files);
+  g_test_add_func ("/properties/bare-caps-are-replaced", test_bare_caps_are_replaced);
   g_test_add_func ("/properties/names-are-inherited", test_names_are_inherited);
   return g_test_run ();
 }

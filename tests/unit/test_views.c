@@ -1,4 +1,4 @@
-/* Each view as a whole screen, from the same made-up records every time. */
+/* Each view as a whole screen, from a recording and from made-up records. */
 #include "support/desk.h"
 
 #include <string.h>
@@ -39,6 +39,16 @@ static void make_change (Desk *f) {
   g_ptr_array_add (f->changes, change);
   rig_rate (f->rig, 60);
   desk_run (f, 6);
+}
+
+static void test_recording (Desk *f, gconstpointer unused) {
+  desk_play (f, "two-branches");
+  for (GtopPlace view = 0; view < GTOP_N_VIEWS; view++) {
+    g_autofree char *title = g_ascii_strdown (gtop_view_at (view)->title, -1),
+                    *name = g_strconcat ("recorded-", title, NULL);
+    desk_check (f, name, 80, 24, KEYS ('1' + view));
+  }
+  desk_check (f, "recorded-detail", 100, 40, KEYS ('1', GTOP_KEY_ENTER));
 }
 
 static void test_detail (Desk *f, gconstpointer unused) {
@@ -259,6 +269,7 @@ static void test_every_size_fits (Desk *f, gconstpointer chains) {
 
 int main (int argc, char **argv) {
   g_test_init (&argc, &argv, NULL);
+  desk_add ("/views/recording", "", test_recording);
   desk_add ("/views/detail", NULL, test_detail);
   desk_add ("/views/sections", NULL, test_sections);
   desk_add ("/views/editing", NULL, test_editing);
