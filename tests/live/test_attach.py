@@ -87,6 +87,18 @@ class Traced(AttachCase):
         program.kill()
         self.assertEqual(program.communicate()[1], "")
 
+    def test_a_viewer_that_was_stopped_has_exact_counts_when_it_wakes(self):
+        program = self.play(live())
+        viewer = self.spawn(GST_TOP, "-b", "-f", "json", "-d", 0.01, "-w", 60, "-t", 4, "-p", program.pid)
+        self.eventually(lambda: '"work"' in viewer.stdout.readline(), "its first figures")
+        viewer.send_signal(signal.SIGSTOP)
+        time.sleep(2.5)  # long enough for its socket to fill
+        viewer.send_signal(signal.SIGCONT)
+        last = index(json.loads(viewer.stdout.read().splitlines()[-1]))
+        self.assertEqual(last["lost_records"], 0)
+        self.assert_between(last["duration_s"], 2.5, last["time_s"])
+        self.assert_between(last["by"]["work"]["buffers_in"] / last["duration_s"], 45, 55)
+
     def test_one_viewer_too_many_is_told_so(self):
         pid = self.play().pid
         for _ in range(16):
