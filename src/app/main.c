@@ -30,7 +30,8 @@ static GtopSource *open_source (const GtopOptions *options, gboolean draws, GErr
   if (options->words && !options->words[1] && gtop_is_path (options->words[0])) {
     GtopReadOptions read = { .interval_ns = options->delay_ns,
                              .follows = options->follow || draws,
-                             .is_summary = options->report && !options->iterations };
+                             .is_summary = options->report && !options->iterations &&
+                                           !(options->format && options->format->has_plots) };
     if ((draws || options->report) && !options->iterations && !options->record)
       read.latest_ns = options->window_ns;
     return gtop_path_new (options->words[0], &read, options->iterations, error);
@@ -64,6 +65,9 @@ static gboolean watch (GtopOptions *options, GtopOutcome *outcome, GError **erro
     if (!options->pid)
       return !*error;
   }
+  options->report |= options->format && options->format->is_document && !(may_draw && stdout_is_terminal);
+  if (options->words && gtop_output_would_destroy (options->output, options->words[0], error))
+    return FALSE;
   g_auto (GtopOutput) output = gtop_output_reserve_stdout ();
   GtopSource *source = open_source (options, may_draw && stdout_is_terminal, error);
   if (!source)

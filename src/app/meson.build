@@ -10,6 +10,8 @@ app_sources = rewind_source + files(
   'paths.c',
   'pick.c',
   'preferences.c',
+  'progress.c',
+  'reporter.c',
   'run.c',
   'screen.c',
   'signals.c',

@@ -24,12 +24,13 @@ static gboolean parse_seconds (const char *name, const char *text, double least,
 }
 
 static gboolean parse_format (GtopOptions *self, const char *name, GError **error) {
+  self->format = name ? gtop_format_find (name) : self->output ? gtop_format_of_path (self->output) : NULL;
+  if (self->format && self->format->is_document && self->batch)
+    return refuse (error, "%s is one document for the whole run; use --report, not --batch",
+                   self->format->name);
   g_autoptr (GString) names = g_string_new (NULL);
-  for (const GtopFormat *format = gtop_formats; name && format->name; format++) {
-    if (g_ascii_strcasecmp (format->name, name) == 0)
-      self->format = format;
+  for (const GtopFormat *format = gtop_formats; format->name; format++)
     g_string_append_printf (names, "%s%s", names->len ? ", " : "", format->name);
-  }
   return !name || self->format ||
          refuse (error, "there is no format \"%s\"; choose from %s", name, names->str);
 }
@@ -89,9 +90,9 @@ gboolean gtop_options_parse (GtopOptions *self, char **arguments, GError **error
     { "record", 0, 0, G_OPTION_ARG_FILENAME, &self->record, "Also save the run, in a new file there", "DIR" },
     { "follow", 'F', 0, G_OPTION_ARG_NONE, &self->follow,
       "Keep reading a growing PATH, as the dashboard does", NULL },
-    { "format", 'f', 0, G_OPTION_ARG_STRING, &format, "text (default) or json", "FORMAT" },
-    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output, "Write there instead of standard output",
-      "FILE" },
+    { "format", 'f', 0, G_OPTION_ARG_STRING, &format, "text (default), json, csv, html or dot", "FORMAT" },
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output,
+      "Write there, in the format that its suffix names", "FILE" },
     { "sort", 's', 0, G_OPTION_ARG_STRING, &sort, "The metric to sort by (default busy)", "KEY" },
     { "theme", 0, 0, G_OPTION_ARG_FILENAME, &self->theme, "A theme's name or file", "NAME" },
     { "eos", 'e', 0, G_OPTION_ARG_NONE, &self->eos, "On stopping, send end-of-stream and wait for it", NULL },

@@ -2,6 +2,7 @@
 
 #include "app/archive.h"
 #include "app/screen.h"
+#include "source/path.h"
 
 #include <glib-unix.h>
 #include <stdio.h>
@@ -11,6 +12,7 @@
 #define STALLED_PATIENCE_MS 1000
 /* One request can arrive as two signals, as from timeout, which signals the process and then its group. */
 #define ECHO_US 100000
+#define PROGRESS_MS 50
 
 typedef enum {
   RUNNING,
@@ -27,6 +29,8 @@ typedef struct {
   GtopModel *model;
   GtopScreen *screen;   /* nullable */
   GtopArchive *archive; /* nullable */
+  GtopReporter *reporter;
+  GtopProgress progress;
   GMainLoop *loop;
   GPtrArray *verdicts; /* the last that were printed */
   Phase phase;
@@ -37,15 +41,22 @@ typedef struct {
   GError *error;
 } Run;
 
-static void write_figures (Run *self, gboolean whole_run, void (*format) (const GtopReport *, GString *)) {
+static void write_figures (Run *self, gboolean whole_run, const GtopFormat *format) {
   g_autoptr (GtopFigures) figures =
       gtop_figures_new (self->model, whole_run ? GTOP_SCOPE_RUN : GTOP_SCOPE_WINDOW, FALSE);
   g_autoptr (GPtrArray) previous = self->verdicts;
   self->verdicts = gtop_diagnose (self->model, whole_run, previous);
   g_autoptr (GString) text = g_string_new (NULL);
   g_autoptr (GError) error = NULL;
-  format (&(GtopReport){ figures, self->verdicts, self->options->sort, !g_get_charset (NULL), !whole_run },
-          text);
+  GtopReport report = { figures,
+                        self->verdicts,
+                        self->options->sort,
+                        !g_get_charset (NULL),
+                        !whole_run,
+                        .is_sequel = !whole_run && self->ticks_shown > 1 };
+  if (format->has_plots)
+    report.timeline = gtop_reporter_timeline (self->reporter, &self->progress);
+  format->write (&report, text);
   self->is_output_closed = !gtop_output_write (self->output, text, &error);
   /* A reader that has had enough, such as head, is no error. */
   if (error && !self->error && !g_error_matches (error, G_FILE_ERROR, G_FILE_ERROR_PIPE))
@@ -140,7 +151,7 @@ static gboolean has_data (const GtopModel *model) {
 static void show_tick (Run *self) {
   self->ticks_shown++;
   if (!self->screen && !self->options->report && !self->is_output_closed)
-    write_figures (self, FALSE, format_of (self)->write);
+    write_figures (self, FALSE, format_of (self));
   if (self->is_output_closed || self->ticks_shown == self->options->iterations)
     leave (self);
 }
@@ -148,6 +159,7 @@ static void show_tick (Run *self) {
 static void on_tick (GtopTick *tick, gpointer data) {
   Run *self = data;
   gboolean due = is_due (self, tick), is_last = (tick->flags & GTOP_TICK_LAST) != 0;
+  gtop_reporter_add (self->reporter, tick);
   if (self->archive)
     gtop_archive_add (self->archive, tick);
   if (self->screen)
@@ -163,8 +175,26 @@ static void on_tick (GtopTick *tick, gpointer data) {
     advance (self, STOPPING);
 }
 
+static gboolean on_progress_due (gpointer data) {
+  Run *self = data;
+  int permille = g_atomic_int_get (&self->source->permille_read);
+  if (permille > 0)
+    gtop_progress_show (&self->progress, "Reading", permille / 1000.0);
+  return G_SOURCE_CONTINUE;
+}
+
+/* Of a file, where no figures will come between. Returns the timer, or 0. */
+static guint watch_progress (Run *self) {
+  const GtopOptions *options = self->options;
+  gboolean is_quiet = !self->screen && (options->report || gtop_output_is_file (self->output));
+  return is_quiet && options->words && gtop_is_path (options->words[0]) && !options->follow
+             ? g_timeout_add (PROGRESS_MS, on_progress_due, self)
+             : 0;
+}
+
 static void on_status (const char *text, gpointer data) {
-  const Run *self = data;
+  Run *self = data;
+  gtop_progress_clear (&self->progress);
   if (self->screen)
     gtop_screen_set_status (self->screen, text);
   else if (*text && self->phase != DRAINING)
@@ -187,11 +217,14 @@ static void on_end (const GError *error, gpointer data) {
 }
 
 static void write_ending (Run *self, gboolean had_screen) {
+  static const GtopFormat brief = { .write = gtop_export_brief };
+  gtop_progress_clear (&self->progress);
   const GtopOptions *options = self->options;
   if ((had_screen || options->report) && (!self->error || has_data (self->model)))
     write_figures (self, TRUE,
-                   had_screen && !options->format && !options->output ? gtop_export_brief
-                                                                      : format_of (self)->write);
+                   had_screen && !options->output && (!options->format || options->format->is_document)
+                       ? &brief
+                       : format_of (self));
 }
 
 gboolean gtop_run (GtopSource *source, const GtopOptions *options, const GtopTheme *theme, GtopOutput *output,
@@ -200,6 +233,7 @@ gboolean gtop_run (GtopSource *source, const GtopOptions *options, const GtopThe
   g_autoptr (GtopModel) model = gtop_model_new (options->window_ns);
   g_autoptr (GMainLoop) loop = g_main_loop_new (NULL, FALSE);
   Run self = { .options = options, .source = source, .output = output, .model = model, .loop = loop };
+  g_autoptr (GtopReporter) reporter = self.reporter = gtop_reporter_new (options, theme != NULL);
   GtopFeed *feed = gtop_feed_new (&handlers, &self);
   guint signals[] = { g_unix_signal_add (SIGINT, on_interrupt, &self),
                       g_unix_signal_add (SIGTERM, on_terminate, &self),
@@ -207,12 +241,15 @@ gboolean gtop_run (GtopSource *source, const GtopOptions *options, const GtopThe
   if (options->record)
     self.archive = gtop_archive_open (options->record, &self.error);
   if (theme && !self.error)
-    self.screen = gtop_screen_open (model, source, options, theme, on_interrupt, &self, &self.error);
+    self.screen =
+        gtop_screen_open (model, source, reporter, options, theme, on_interrupt, &self, &self.error);
   if (!self.error && source->start (source, feed, &self.error)) {
     if (options->duration_ns)
       self.duration_source =
           g_timeout_add ((guint) (options->duration_ns / GTOP_MS), on_duration_over, &self);
+    guint progress_source = watch_progress (&self);
     g_main_loop_run (loop);
+    g_clear_handle_id (&progress_source, g_source_remove);
   }
   g_autofree char *tuned = self.screen ? gtop_screen_tuning_summary (self.screen) : NULL;
   g_clear_pointer (&self.screen, gtop_screen_close);

@@ -23,6 +23,7 @@ struct GtopScreen {
   GtopSettings first_settings;
   GtopTuner *tuner; /* NULL for an input that is only watched */
   GtopRewind *rewind;
+  GtopReporter *reporter; /* borrowed */
   char *status;
   gboolean must_judge, are_verdicts_old;
   gboolean whole_run, has_ended;
@@ -160,6 +161,26 @@ static void next_theme (GtopScreen *self) {
   gtop_dashboard_tell (&self->dashboard, text, FALSE);
 }
 
+static void save (GtopScreen *self) {
+  GtopScene scene = scene_of (self);
+  const GtopSettings *settings = &self->dashboard.settings;
+  gtop_dashboard_tell (&self->dashboard, "Saving a report.", FALSE);
+  g_clear_handle_id (&self->draw_source, g_source_remove);
+  draw (self); /* the plots of a long recording take a moment */
+  g_autoptr (GError) error = NULL;
+  g_autofree char *name = gtop_reporter_save (
+      self->reporter,
+      (GtopReport){ scene.figures, scene.verdicts, settings->sort, .is_inverted = settings->inverted },
+      &error);
+  if (!name) {
+    report (self, error);
+    return;
+  }
+  g_autofree char *text = g_strconcat ("Saved ", name, NULL);
+  gtop_dashboard_tell (&self->dashboard, text, FALSE);
+  gtop_journal_add (&self->live.journal, self->live.model->time_ns, GTOP_TOPIC_CHANGE, text);
+}
+
 static void carry_out (GtopScreen *self, const GtopCommand *command) {
   gboolean uses_mouse = self->dashboard.settings.uses_mouse;
   switch (command->kind) {
@@ -172,6 +193,7 @@ static void carry_out (GtopScreen *self, const GtopCommand *command) {
     gtop_rewind_seek (self->rewind, shown (self)->model, command->seek, command->direction);
     break;
   case GTOP_COMMAND_NEXT_THEME: next_theme (self); break;
+  case GTOP_COMMAND_SAVE: save (self); break;
   case GTOP_COMMAND_RESET:
     set_frozen (self, FALSE);
     gtop_subject_reset (&self->live);
@@ -219,12 +241,15 @@ static gboolean on_suspend (gpointer self) {
   return draw_soon (self);
 }
 
-GtopScreen *gtop_screen_open (GtopModel *model, GtopSource *source, const GtopOptions *options,
-                              const GtopTheme *theme, GSourceFunc on_quit, gpointer data, GError **error) {
+GtopScreen *gtop_screen_open (GtopModel *model, GtopSource *source, GtopReporter *reporter,
+                              const GtopOptions *options, const GtopTheme *theme, GSourceFunc on_quit,
+                              gpointer data, GError **error) {
   GtopScreen *self = g_new (GtopScreen, 1);
-  *self = (GtopScreen){
-    .live = gtop_subject_new (model), .status = g_strdup (""), .on_quit = on_quit, .data = data
-  };
+  *self = (GtopScreen){ .live = gtop_subject_new (model),
+                        .status = g_strdup (""),
+                        .reporter = reporter,
+                        .on_quit = on_quit,
+                        .data = data };
   self->rewind =
       gtop_rewind_new (options->words && !options->words[1] ? options->words[0] : NULL, on_arrival, self);
   g_autoptr (GError) complaint = NULL;

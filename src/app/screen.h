@@ -1,15 +1,17 @@
 /* The dashboard on the real terminal: keys, commands, resizing, Ctrl-Z and redrawing. */
 #pragma once
 
-#include "app/options.h"
+#include "app/reporter.h"
 #include "source/source.h"
 #include "ui/theme.h"
 
 typedef struct GtopScreen GtopScreen;
 
-/* @model and @source are borrowed. @on_quit is called when the user leaves or the terminal goes away. */
-GtopScreen *gtop_screen_open (GtopModel *model, GtopSource *source, const GtopOptions *options,
-                              const GtopTheme *theme, GSourceFunc on_quit, gpointer data, GError **error);
+/* @model, @source and @reporter are borrowed. @on_quit is called when the user leaves or the terminal goes
+ * away. */
+GtopScreen *gtop_screen_open (GtopModel *model, GtopSource *source, GtopReporter *reporter,
+                              const GtopOptions *options, const GtopTheme *theme, GSourceFunc on_quit,
+                              gpointer data, GError **error);
 /* Returns: (transfer full) (nullable): what to print on leaving, where the pipeline has been tuned. */
 char *gtop_screen_tuning_summary (GtopScreen *self);
 void gtop_screen_close (GtopScreen *self);

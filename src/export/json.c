@@ -1,4 +1,4 @@
-#include "export/export.h"
+#include "export/wording.h"
 
 #include "record/mask.h"
 
@@ -6,7 +6,7 @@
 #include <string.h>
 
 static void set_number (JsonObject *object, const char *name, double value, gboolean is_whole) {
-  double rounded = is_whole ? nearbyint (value) : nearbyint (value * 1e4) / 1e4;
+  double rounded = gtop_export_round (value, is_whole);
   if (!isfinite (rounded))
     json_object_set_null_member (object, name);
   else if (rounded == nearbyint (rounded) && fabs (rounded) < 9e18)
@@ -34,10 +34,6 @@ static JsonObject *add_object (JsonArray *array) {
   return object;
 }
 
-static gboolean is_whole (const GtopMetric *metric) {
-  return metric->unit == GTOP_UNIT_COUNT || metric->unit == GTOP_UNIT_NS || metric->unit == GTOP_UNIT_BYTES;
-}
-
 /* Writes the metrics that share @first's object, which is null if none was measured. Returns the last of
  * them. */
 static const GtopMetric *set_group (JsonObject *parent, const GtopMetric *first, const GtopElement *element) {
@@ -48,7 +44,7 @@ static const GtopMetric *set_group (JsonObject *parent, const GtopMetric *first,
   const GtopMetric *metric = first;
   for (; metric->json && strncmp (metric->json, first->json, prefix) == 0; metric++) {
     double value = gtop_metric_read (metric, element);
-    set_number (group, metric->json + prefix, value, is_whole (metric));
+    set_number (group, metric->json + prefix, value, gtop_metric_is_whole (metric));
     is_measured |= !isnan (value);
   }
   json_object_set_object_member (parent, name, is_measured ? g_steal_pointer (&group) : NULL);
@@ -56,8 +52,7 @@ static const GtopMetric *set_group (JsonObject *parent, const GtopMetric *first,
 }
 
 static void fill_element (JsonObject *object, const GtopElement *element) {
-  g_autofree char *unit = g_strconcat (
-      gtop_counts_noun (gtop_pad_counts (gtop_busiest_pad (gtop_element_rated_pads (element)))), "s", NULL);
+  g_autofree char *unit = g_strconcat (gtop_counts_noun (gtop_element_counts (element)), "s", NULL);
   set_text (object, "path", element->path);
   set_text (object, "name", element->entity->name);
   set_text (object, "factory", element->entity->type);
@@ -68,7 +63,7 @@ static void fill_element (JsonObject *object, const GtopElement *element) {
     if (metric->json && strchr (metric->json, '.'))
       metric = set_group (object, metric, element);
     else if (metric->json)
-      set_number (object, metric->json, gtop_metric_read (metric, element), is_whole (metric));
+      set_number (object, metric->json, gtop_metric_read (metric, element), gtop_metric_is_whole (metric));
   json_object_set_null_member (object, "functions");
   add_array (object, "spans");
 }
@@ -128,6 +123,25 @@ static JsonObject *process_object (const GtopFigures *figures, const GtopSummary
   return object;
 }
 
+/* json-glib gives 46.2 as 46.200000000000003, and leaves some control characters as they are, which JSON
+ * forbids or a terminal would act on. */
+static void append_tidied (GString *out, const char *text) {
+  gboolean is_quoted = FALSE, is_escaped = FALSE;
+  for (const char *at = text, *next; *at; at = next) {
+    gunichar character = g_utf8_get_char (at);
+    gsize digits = is_quoted ? 0 : strspn (at, "0123456789");
+    next = at + MAX (digits, (gsize) (g_utf8_next_char (at) - at));
+    if (digits && *next == '.')
+      gtop_export_number (out, g_ascii_strtod (at, (char **) &next));
+    else if (g_unichar_iscntrl (character) && character != '\n')
+      g_string_append_printf (out, "\\u%04x", character);
+    else
+      g_string_append_len (out, at, next - at);
+    is_quoted ^= character == '"' && !is_escaped;
+    is_escaped = character == '\\' && !is_escaped;
+  }
+}
+
 void gtop_export_json (const GtopReport *report, GString *out) {
   const GtopFigures *figures = report->figures;
   GtopSummary summary = gtop_summary_of (figures);
@@ -141,7 +155,7 @@ void gtop_export_json (const GtopReport *report, GString *out) {
   json_object_set_object_member (root, "process", process_object (figures, &summary));
 
   JsonArray *elements = add_array (root, "elements"), *threads = add_array (root, "threads");
-  g_autoptr (GPtrArray) rows = gtop_metric_sort (report->sort, figures, FALSE);
+  g_autoptr (GPtrArray) rows = gtop_report_rows (report);
   GTOP_EACH (GtopElement, element, rows)
     fill_element (add_object (elements), element);
   GTOP_EACH (GtopStage, stage, figures->stages)
@@ -156,13 +170,6 @@ void gtop_export_json (const GtopReport *report, GString *out) {
 
   g_autoptr (JsonNode) node = json_node_init_object (json_node_alloc (), root);
   g_autofree char *text = json_to_string (node, !report->is_one_of_many);
-  /* json-glib leaves some control characters as they are, which JSON forbids or a terminal would act on. */
-  for (const char *at = text; *at; at = g_utf8_next_char (at)) {
-    gunichar character = g_utf8_get_char (at);
-    if (g_unichar_iscntrl (character) && character != '\n')
-      g_string_append_printf (out, "\\u%04x", character);
-    else
-      g_string_append_unichar (out, character);
-  }
+  append_tidied (out, text);
   g_string_append_c (out, '\n');
 }

@@ -2,7 +2,14 @@ export_deps = [diagnose, dependency('json-glib-1.0')]
 export = declare_dependency(
   dependencies: export_deps,
   link_with: static_library('export',
+    'csv.c',
+    'dot.c',
     'formats.c',
+    'html.c',
+    'html_assets.c',
+    'html_graph.c',
+    'html_plots.c',
     'json.c',
     'text.c',
+    'wording.c',
     dependencies: export_deps))

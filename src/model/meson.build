@@ -14,4 +14,5 @@ model = declare_dependency(
     'model.c',
     'snapshot.c',
     'summary.c',
+    'timeline.c',
     dependencies: model_deps))

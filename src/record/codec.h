@@ -37,6 +37,11 @@ GtopDecoder *gtop_decoder_new (void);
 void gtop_decoder_free (GtopDecoder *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GtopDecoder, gtop_decoder_free)
 
+/* From now on samples are lent to @func as they are read, and left out of their ticks, which is several times
+ * quicker. A tick that turns out to be damaged may have lent some. Totals lend none. */
+typedef void (*GtopSampleFunc) (const GtopTick *tick, const GtopSample *sample, gpointer data);
+void gtop_decoder_skim (GtopDecoder *self, GtopSampleFunc func, gpointer data);
+
 /* Bytes may be cut anywhere. */
 void gtop_decoder_feed (GtopDecoder *self, const guint8 *bytes, gsize size);
 /* Damage is skipped, and counted in the next tick's @lost.

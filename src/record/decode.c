@@ -12,6 +12,8 @@ struct GtopDecoder {
   GQueue ready;              /* of GtopTick */
   guint64 lost, passed_over; /* damaged; whole, but before any checkpoint */
   gboolean in_damage, has_read, has_begun;
+  GtopSampleFunc on_sample; /* nullable */
+  gpointer data;
 };
 
 /* Reading past the end sets @failed and yields zeroes, so callers check once. */
@@ -20,7 +22,9 @@ typedef struct {
   gboolean failed;
 } Cursor;
 
-static guint64 get_number (Cursor *cursor) {
+static inline guint64 get_number (Cursor *cursor) {
+  if (G_LIKELY (cursor->at < cursor->end && *cursor->at < 0x80))
+    return *cursor->at++;
   guint64 value = 0;
   for (guint shift = 0; shift < 64 && cursor->at < cursor->end; shift += 7) {
     guint8 byte = *cursor->at++;
@@ -56,12 +60,12 @@ static void get_entity (Cursor *cursor, GtopTick *tick) {
   g_ptr_array_add (tick->entities, entity);
 }
 
-static void get_histogram (Cursor *cursor, GtopHistogram *into) {
-  GtopBin bins[GTOP_BUCKETS];
+/* @bins has room for GTOP_BUCKETS, and is borrowed by the result. */
+static GtopHistogram get_histogram (Cursor *cursor, GtopBin *bins) {
   GtopHistogram histogram = { .bins = bins };
   guint64 n_bins = get_number (cursor), next = 0;
   if (n_bins == 0)
-    return;
+    return histogram;
   histogram.sum = get_number (cursor);
   histogram.max = get_number (cursor);
   while (histogram.n_bins < n_bins && !cursor->failed) {
@@ -70,25 +74,32 @@ static void get_histogram (Cursor *cursor, GtopHistogram *into) {
     next += (packed & 7) + MIN (more, GTOP_BUCKETS);
     if (next >= GTOP_BUCKETS) {
       cursor->failed = TRUE;
-      return;
+      break;
     }
     bins[histogram.n_bins++] = (GtopBin){ .bucket = next++, .count = count };
     histogram.count += count;
   }
-  gtop_histogram_merge (into, &histogram);
+  return histogram;
 }
 
-static void get_sample (Cursor *cursor, GtopTick *tick) {
-  GtopCounters *counters = gtop_tick_counters (tick, (guint32) get_number (cursor));
+static void get_sample (const GtopDecoder *self, Cursor *cursor) {
+  GtopBin bins[2][GTOP_BUCKETS];
+  GtopSample sample = { .id = (guint32) get_number (cursor) };
   for (guint64 left = get_number (cursor); left; left &= left - 1) {
     guint64 value = get_number (cursor);
-    if (__builtin_ctzll (left) < GTOP_N_FIELDS)
-      gtop_counters_put (counters, __builtin_ctzll (left), value);
+    if (__builtin_ctzll (left) < GTOP_N_FIELDS) {
+      sample.counters.known |= left & -left;
+      sample.counters.values[__builtin_ctzll (left)] = value;
+    }
   }
   if (has_more (cursor)) {
-    get_histogram (cursor, &counters->proctime);
-    get_histogram (cursor, &counters->latency);
+    sample.counters.proctime = get_histogram (cursor, bins[0]);
+    sample.counters.latency = get_histogram (cursor, bins[1]);
   }
+  if (!self->on_sample)
+    gtop_counters_merge (gtop_tick_counters (self->partial, sample.id), &sample.counters);
+  else if (!cursor->failed)
+    self->on_sample (self->partial, &sample, self->data);
 }
 
 /* One stretch of damage counts once, however many false starts it holds. */
@@ -119,8 +130,8 @@ static void read_payload (GtopDecoder *self, Cursor payload) {
       continue;
     else if (type == GTOP_ITEM_ENTITY)
       get_entity (&item, self->partial);
-    else if (type == GTOP_ITEM_SAMPLE)
-      get_sample (&item, self->partial);
+    else if (type == GTOP_ITEM_SAMPLE && !(self->on_sample && (self->partial->flags & GTOP_TICK_TOTALS)))
+      get_sample (self, &item);
 
     if (item.failed || self->partial->entities->len + self->partial->samples->len > MAX_TICK_ITEMS) {
       note_damage (self);
@@ -182,6 +193,11 @@ void gtop_decoder_free (GtopDecoder *self) {
   g_clear_pointer (&self->partial, gtop_tick_free);
   g_list_free_full (self->ready.head, gtop_tick_free);
   g_free (self);
+}
+
+void gtop_decoder_skim (GtopDecoder *self, GtopSampleFunc func, gpointer data) {
+  self->on_sample = func;
+  self->data = data;
 }
 
 void gtop_decoder_feed (GtopDecoder *self, const guint8 *bytes, gsize size) {

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Polling works on network and container mounts, where change notification does not. */
@@ -104,6 +105,12 @@ static gboolean wait_for_more (Path *self, GtopInput *input, GtopReader *reader,
   return gtop_input_is_replaced (input, file);
 }
 
+static void note_progress (Path *self, const GtopInput *input) {
+  struct stat info;
+  if (input->is_file && !self->options.follows && fstat (input->fd, &info) == 0 && info.st_size > 0)
+    g_atomic_int_set (&self->source.permille_read, (int) MIN (1 + 1000 * input->offset / info.st_size, 1000));
+}
+
 /* Returns whether the trace has been replaced. */
 static gboolean read_trace (Path *self, GtopInput *input, GError **error) {
   GtopReader *reader = NULL;
@@ -112,6 +119,7 @@ static gboolean read_trace (Path *self, GtopInput *input, GError **error) {
   self->has_ticked = FALSE;
   while (!input->has_ended && !is_replaced && !*error && !is_stopping (self)) {
     gssize got = gtop_input_fill (input, POLL_MS, error);
+    note_progress (self, input);
     input->has_ended |= got == 0 && input->is_file && !self->options.follows;
     if (!reader && got >= 0 && gtop_input_size (input) >= (input->has_ended ? 1 : GTOP_SNIFF_BYTES))
       reader = gtop_readers_open (input, &self->options, error);

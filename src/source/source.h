@@ -18,6 +18,7 @@ struct GtopSource {
   /* Only before it starts, or after an end that was not forced by GTOP_STOP_ABANDON. */
   void (*free) (GtopSource *self);
   int exit_status;        /* set before the end, where a program that was run has one to pass on */
+  int permille_read;      /* atomic: how far into a file it is; 0 for an input whose end is not known */
   gboolean writes_stdout; /* the watched pipeline's data goes there, so nothing else may */
   GtopTuning *tuning;     /* NULL for all but a pipeline that gst-top launched: others are only watched */
   gboolean has_dashboard; /* set before the start: the keyboard is not the input's */

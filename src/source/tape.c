@@ -1,6 +1,5 @@
 #include "source/tape.h"
 
-#include "record/codec.h"
 #include "record/recorder.h"
 
 #include <fcntl.h>
@@ -117,6 +116,10 @@ GtopTapeReader *gtop_tape_read (const GtopTape *tape, GtopTapeMark mark) {
   GtopTapeReader *self = g_new (GtopTapeReader, 1);
   *self = (GtopTapeReader){ .tape = tape, .decoder = gtop_decoder_new (), .offset = mark.offset };
   return self;
+}
+
+void gtop_tape_skim (GtopTapeReader *self, GtopSampleFunc func, gpointer data) {
+  gtop_decoder_skim (self->decoder, func, data);
 }
 
 GtopTick *gtop_tape_next (GtopTapeReader *self) {

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "record/tick.h"
+#include "record/codec.h"
 
 typedef struct GtopTape GtopTape;
 
@@ -30,6 +30,8 @@ GtopTapeMark gtop_tape_find (const GtopTape *self, guint64 time_ns);
 typedef struct GtopTapeReader GtopTapeReader;
 
 GtopTapeReader *gtop_tape_read (const GtopTape *tape, GtopTapeMark mark);
+/* As gtop_decoder_skim. */
+void gtop_tape_skim (GtopTapeReader *self, GtopSampleFunc func, gpointer data);
 /* Returns: (transfer full) (nullable): NULL at the present end. */
 GtopTick *gtop_tape_next (GtopTapeReader *self);
 void gtop_tape_reader_free (GtopTapeReader *self);

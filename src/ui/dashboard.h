@@ -17,6 +17,7 @@ typedef enum {
   GTOP_COMMAND_SET_MOUSE, /* as the settings have it */
   GTOP_COMMAND_QUIT,
   GTOP_COMMAND_RESET,
+  GTOP_COMMAND_SAVE,
   /* These come only from a scene that is tunable. */
   GTOP_COMMAND_SET_PROPERTY,
   GTOP_COMMAND_APPLY,

@@ -173,6 +173,7 @@ static GtopCommand press_anywhere (GtopDashboard *self, const GtopScene *scene, 
   case GTOP_ACTION_VERDICT_CHANGE: return seek (GTOP_SEEK_VERDICT, key);
   case GTOP_ACTION_FOLLOW: return command (GTOP_COMMAND_FOLLOW);
   case GTOP_ACTION_RESET: return command (GTOP_COMMAND_RESET);
+  case GTOP_ACTION_SAVE: return command (GTOP_COMMAND_SAVE);
   case GTOP_ACTION_THEME: return command (GTOP_COMMAND_NEXT_THEME);
   case GTOP_ACTION_UNDO: return command (GTOP_COMMAND_UNDO);
   case GTOP_ACTION_PAUSE: return command (GTOP_COMMAND_TOGGLE_PAUSE);

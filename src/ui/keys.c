@@ -40,6 +40,7 @@ const GtopBinding gtop_bindings[] = {
   { GTOP_ACTION_SCOPE, { 'w' }, "Window/run", ALL, FALSE, "Switch between the rolling window and the whole run" },
   { GTOP_ACTION_WINDOW, { 'W' }, NULL, 0, FALSE, "Change the length of the window" },
   { GTOP_ACTION_RESET, { 'r' }, NULL, 0, FALSE, "Reset the figures" },
+  { GTOP_ACTION_SAVE, { 'S' }, "Save", ALL, FALSE, "Save a report of these figures in the current folder: HTML, or as -f says" },
   { GTOP_ACTION_THEME, { 'T' }, NULL, 0, FALSE, "Go to the next theme" },
   { GTOP_ACTION_MOUSE, { 'M' }, NULL, 0, FALSE, "Turn the mouse off, so that text can be selected, or on" },
   { GTOP_ACTION_UP, { GTOP_KEY_UP, 'k' }, NULL, 0, FALSE, "Move up" },

@@ -88,7 +88,7 @@ static void test_any_graph_is_survived (void) {
       gtop_model_apply (rig_model (rig), tick);
       g_autoptr (GtopFigures) figures = gtop_figures_new (rig_model (rig), GTOP_SCOPE_WINDOW, FALSE);
       g_autoptr (GString) text = g_string_new (NULL);
-      gtop_export_text (&(GtopReport){ figures, rig_verdicts (rig), gtop_metric_find ("busy"), FALSE, FALSE },
+      gtop_export_text (&(GtopReport){ figures, rig_verdicts (rig), .sort = gtop_metric_find ("busy") },
                         text);
       g_assert_true (g_utf8_validate (text->str, -1, NULL) && !g_strrstr (text->str, "(null)"));
     }
@@ -119,7 +119,7 @@ static void test_reports (void) {
   for (const GtopFormat *format = gtop_formats; format->name; format++) {
     g_autoptr (GString) text = g_string_new (NULL);
     g_autofree char *name = g_strconcat ("report-", format->name, NULL);
-    format->write (&(GtopReport){ figures, verdicts, gtop_metric_find ("busy"), FALSE, FALSE }, text);
+    format->write (&(GtopReport){ figures, verdicts, .sort = gtop_metric_find ("busy") }, text);
     assert_golden (name, text->str);
   }
 }

@@ -1,0 +1,75 @@
+/* The graph for Graphviz: elements coloured by busy share, bins as clusters, rates on the links. */
+#include "export/wording.h"
+
+#define NAME_CHARACTERS 80
+#define TEXT_CHARACTERS 1000 /* Graphviz refuses a string of 16 kB */
+#define LINE_BYTES 100
+#define MAX_NESTING 64
+#define MAX_VERDICTS 3
+
+/* Inside a quoted string. Graphviz would read a backslash as an escape and an ampersand as an entity. */
+static void add_line (GString *out, const char *text, glong max_characters, const char *line_end) {
+  g_autofree char *shown = gtop_export_shorten (text, max_characters);
+  for (const char *at = shown, *line = shown; *at; at++)
+    if (*at == ' ' && at - line > LINE_BYTES) {
+      g_string_append (out, line_end);
+      line = at;
+    } else if (*at == '&') {
+      g_string_append (out, "&amp;");
+    } else {
+      g_string_append_c (g_string_append (out, *at == '"' || *at == '\\' ? "\\" : ""), *at);
+    }
+  g_string_append (out, line_end);
+}
+
+static void add_node (GString *out, const GtopReport *report, const GtopElement *element) {
+  g_autofree char *caption = gtop_element_caption (element);
+  gboolean is_blamed = gtop_verdicts_blame (report->verdicts, element->entity->id);
+  g_string_append_printf (out, "  e%u [fillcolor=\"%s\"%s, label=\"", element->entity->id,
+                          gtop_busy_colour (gtop_read (element, "busy")).text,
+                          is_blamed ? ", penwidth=3" : "");
+  add_line (out, element->entity->name, NAME_CHARACTERS, "\\n");
+  if (element->entity->type)
+    add_line (out, element->entity->type, NAME_CHARACTERS, "\\n");
+  add_line (out, caption, NAME_CHARACTERS, "\"];\n");
+}
+
+static void add_bin (GString *out, const GtopReport *report, const GtopElement *bin, guint depth) {
+  GTOP_EACH (GtopElement, element, report->figures->rows)
+    if ((element->entity->role == GTOP_ROLE_BIN ? element : element->bin) == bin)
+      add_node (out, report, element);
+  GTOP_EACH (GtopElement, inner, report->figures->elements) {
+    if (inner->bin != bin || inner->entity->role != GTOP_ROLE_BIN)
+      continue;
+    if (depth < MAX_NESTING) {
+      g_string_append_printf (out, "  subgraph cluster%u { label=\"", inner->entity->id);
+      add_line (out, inner->entity->name, NAME_CHARACTERS, "\";\n");
+    }
+    add_bin (out, report, inner, depth + 1);
+    g_string_append (out, depth < MAX_NESTING ? "  }\n" : "");
+  }
+}
+
+void gtop_export_dot (const GtopReport *report, GString *out) {
+  g_autofree char *heading = gtop_report_heading (report);
+  g_string_append (out,
+                   "digraph pipeline {\n"
+                   "  rankdir=LR; labelloc=t; labeljust=l; fontname=\"sans-serif\";\n"
+                   "  graph [style=rounded, color=gray60];\n"
+                   "  node [shape=box, style=\"rounded,filled\", fontname=\"sans-serif\", fontsize=11];\n"
+                   "  edge [fontname=\"sans-serif\", fontsize=10];\n"
+                   "  label=\"");
+  add_line (out, heading, TEXT_CHARACTERS, "\\l");
+  for (guint i = 0; i < MIN (report->verdicts->len, MAX_VERDICTS); i++)
+    add_line (out, ((const GtopVerdict *) report->verdicts->pdata[i])->text, TEXT_CHARACTERS, "\\l");
+  if (report->verdicts->len > MAX_VERDICTS)
+    g_string_append_printf (out, "%u more verdicts not shown\\l", report->verdicts->len - MAX_VERDICTS);
+  g_string_append (out, "\";\n");
+  add_bin (out, report, NULL, 0);
+  GTOP_EACH (GtopElement, element, report->figures->rows)
+    GTOP_EACH (GtopPad, pad, element->outputs)
+      if (pad->peer)
+        g_string_append_printf (out, "  e%u -> e%u [label=\"%s\"];\n", element->entity->id,
+                                pad->peer->element->entity->id, gtop_link_caption (pad).text);
+  g_string_append (out, "}\n");
+}

@@ -1,0 +1,89 @@
+/* The pipeline as SVG, coloured by busy share. It has the dashboard's layout on its side: data flows right.
+ */
+#include "export/html.h"
+
+#include "model/graph_layout.h"
+
+#define MAX_ELEMENTS 400
+#define MAX_LINKS 1000
+#define LOOSE_LANES 6
+#define NAME_CHARACTERS 18 /* what fits in a box; its tooltip has the path */
+
+/* Pixels. A row of the layout is a step to the right, and a lane a step down. */
+#define ROW 76
+#define LANE 62
+#define BOX_WIDTH (GTOP_BOX_ROWS * ROW - 4)
+#define BOX_HEIGHT 50
+#define MARGIN 4
+#define TURN 10 /* into a row, where a link changes lanes */
+
+static int x_of (int row) {
+  return MARGIN + row * ROW;
+}
+
+static int y_of (int lane) {
+  return MARGIN + lane * LANE + BOX_HEIGHT / 2;
+}
+
+static void add_link (GString *out, const GtopGraphLayout *layout, const GtopLink *link) {
+  const GtopElement *target = link->output->peer->element;
+  const GtopBox *from = &layout->boxes[link->output->element->index], *to = &layout->boxes[target->index];
+  g_string_append_printf (out, "<path%s d=\"M%d %dH%dV%d", link->loops_back ? " class=back" : "",
+                          x_of (from->row) + BOX_WIDTH, y_of (from->lane), x_of (from->fork_row) + TURN,
+                          y_of (link->lane));
+  if (link->loops_back) /* between the lanes */
+    g_string_append_printf (out, "h%dv%dH%dV%d\"/>", TURN, LANE / 2, x_of (to->row) + BOX_WIDTH / 2,
+                            y_of (to->lane) + BOX_HEIGHT / 2);
+  else
+    g_string_append_printf (out, "H%dV%dH%d\"/>",
+                            x_of (to->merge_row) + (to->merge_row < to->row ? TURN : -TURN), y_of (to->lane),
+                            x_of (to->row));
+  g_string_append_printf (out, "<text class=middle x=%d y=%d style=font-size:9px>%s</text>\n",
+                          x_of (from->label_row) + ROW / 2 - 2, y_of (link->lane) - 6,
+                          gtop_link_caption (link->output).text);
+}
+
+static void add_box (GString *out, const GtopReport *report, const GtopElement *element, const GtopBox *box) {
+  g_autofree char *caption = gtop_element_caption (element);
+  g_string_append_printf (out, "<g transform=\"translate(%d %d)\"%s><title>", x_of (box->row) + BOX_WIDTH / 2,
+                          y_of (box->lane),
+                          gtop_verdicts_blame (report->verdicts, element->entity->id) ? " class=blamed" : "");
+  gtop_html_text (out, element->path, GTOP_HTML_NAME_CHARACTERS);
+  g_string_append_printf (
+      out, "</title><rect x=%d y=%d width=%d height=%d rx=6 fill=\"%s\"/><text class=name y=-9>",
+      -BOX_WIDTH / 2, -BOX_HEIGHT / 2, BOX_WIDTH, BOX_HEIGHT,
+      gtop_busy_colour (gtop_read (element, "busy")).text);
+  gtop_html_text (out, element->entity->name, NAME_CHARACTERS);
+  gtop_html_text (g_string_append (out, "</text><text y=5>"),
+                  element->entity->type ? element->entity->type : "", NAME_CHARACTERS);
+  g_string_append_printf (out, "</text><text y=18 style=font-size:10px>%s</text></g>\n", caption);
+}
+
+void gtop_html_graph (const GtopReport *report, GString *out) {
+  const GtopFigures *figures = report->figures;
+  g_auto (GtopGraphLayout) layout = gtop_graph_layout (figures, LOOSE_LANES);
+  g_string_append (out, "<h2>Graph</h2>\n");
+  if (figures->rows->len > MAX_ELEMENTS || layout.links->len > MAX_LINKS) {
+    g_string_append_printf (out,
+                            "<p class=note>With %u elements and %u links, it is too large to draw here; "
+                            "-f dot has all of it.</p>\n",
+                            figures->rows->len, layout.links->len);
+    return;
+  }
+  int width = 0;
+  GTOP_EACH (GtopElement, element, figures->rows)
+    width = MAX (width, x_of (layout.boxes[element->index].row + GTOP_BOX_ROWS + (layout.links->len > 0)));
+  /* It shrinks to fit the page while its text stays readable, and beyond that scrolls. */
+  g_string_append_printf (
+      out,
+      "<p class=note>From pale to red as the busy share goes from 0 to 100%%; grey where it "
+      "was not measured.</p>\n<div class=scroll><svg id=graph viewBox=\"0 0 %d %d\" "
+      "style=\"max-width:%dpx;min-width:%dpx\"><marker id=arrow viewBox=\"0 0 8 8\" refX=8 "
+      "refY=4 markerWidth=8 markerHeight=8 orient=auto><path d=\"M0 0L8 4L0 8\"/></marker>\n",
+      width, 2 * MARGIN + layout.n_lanes * LANE, width, width * 3 / 4);
+  for (guint i = 0; i < layout.links->len; i++)
+    add_link (out, &layout, &g_array_index (layout.links, GtopLink, i));
+  GTOP_EACH (GtopElement, element, figures->rows)
+    add_box (out, report, element, &layout.boxes[element->index]);
+  g_string_append (out, "</svg></div>\n");
+}

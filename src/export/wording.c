@@ -1,0 +1,121 @@
+#include "export/wording.h"
+
+#include "record/mask.h"
+
+GPtrArray *gtop_report_rows (const GtopReport *report) {
+  return gtop_metric_sort (report->sort, report->figures, report->is_inverted);
+}
+
+char *gtop_report_heading (const GtopReport *report) {
+  const GtopFigures *figures = report->figures;
+  GtopSummary summary = gtop_summary_of (figures);
+  GtopText duration = gtop_format_time (figures->duration);
+  GString *line = g_string_new (NULL);
+  if (figures->scope == GTOP_SCOPE_RUN)
+    g_string_printf (line, "gst-top  %s  whole run, %s", summary.name,
+                     figures->duration < 1000.0 * GTOP_SECOND
+                         ? duration.text
+                         : gtop_format_clock ((guint64) figures->duration).text);
+  else
+    g_string_printf (line, "gst-top  %s  %s  %s  last %s", summary.name, summary.state,
+                     gtop_format_clock (figures->model->time_ns).text, duration.text);
+  if (!isnan (summary.cpu_pct))
+    g_string_append_printf (line, "  cpu %s of %s (%s unattributed)",
+                            gtop_format_percent (summary.cpu_pct).text,
+                            gtop_format_percent (summary.cpu_limit_pct).text,
+                            gtop_format_percent (summary.unattributed_pct).text);
+  if (figures->model->lost)
+    g_string_append_printf (line, "  %" G_GUINT64_FORMAT " records lost", figures->model->lost);
+  if (summary.not_shown)
+    g_string_append_printf (line, "  %" G_GUINT64_FORMAT " more not shown", summary.not_shown);
+  return g_string_free (line, FALSE);
+}
+
+char *gtop_report_ceiling (const GtopReport *report, const GtopVerdict *verdict) {
+  GTOP_EACH (GtopElement, sink, report->figures->rows)
+    if (isfinite (verdict->ceiling) && g_strcmp0 (sink->label, verdict->sink) == 0)
+      return g_strdup_printf ("Ceiling: %s at %s",
+                              gtop_format_rate (verdict->ceiling, gtop_element_counts (sink), FALSE).text,
+                              sink->label);
+  return isfinite (verdict->ceiling)
+             ? g_strdup_printf ("Ceiling: %s a second", gtop_format_number (verdict->ceiling).text)
+             : NULL;
+}
+
+char *gtop_advice_command (const GtopAdvice *advice) {
+  if (!advice->pipeline)
+    return NULL;
+  /* To be pasted, so line breaks and file names stay as typed. */
+  g_autofree char *masked = gtop_mask_secrets (advice->pipeline),
+                  *printable = gtop_printable_text (masked, FALSE, TRUE), *quoted = g_shell_quote (printable);
+  return g_strconcat ("gst-top ", quoted, NULL);
+}
+
+gboolean gtop_report_has_column (const GtopReport *report, const GtopMetric *metric) {
+  static const char *const occasional[] = {
+    "fill", "in_flight", "app", "packets_lost", "packets_late", NULL
+  };
+  if (metric == report->sort || !g_strv_contains (occasional, metric->key))
+    return TRUE;
+  GTOP_EACH (GtopElement, element, report->figures->rows)
+    if (gtop_metric_read (metric, element) >= (g_str_equal (metric->key, "app") ? 0.5 : 0))
+      return TRUE;
+  return FALSE;
+}
+
+gboolean gtop_metric_is_whole (const GtopMetric *metric) {
+  return metric->unit == GTOP_UNIT_COUNT || metric->unit == GTOP_UNIT_NS || metric->unit == GTOP_UNIT_BYTES;
+}
+
+double gtop_export_round (double value, gboolean is_whole) {
+  return is_whole ? nearbyint (value) : nearbyint (value * 1e4) / 1e4;
+}
+
+void gtop_export_number (GString *out, double value) {
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+  g_string_append (out, g_ascii_formatd (text, sizeof text, "%.15g", value + 0.0)); /* no "-0" */
+}
+
+char *gtop_export_shorten (const char *text, glong max_characters) {
+  char *printable = gtop_printable_text (text, FALSE, FALSE);
+  if (g_utf8_strlen (printable, -1) <= max_characters)
+    return printable;
+  *g_utf8_offset_to_pointer (printable, max_characters - 1) = '\0';
+  char *cut = g_strconcat (printable, "…", NULL);
+  g_free (printable);
+  return cut;
+}
+
+GtopCounts gtop_element_counts (const GtopElement *element) {
+  return gtop_pad_counts (gtop_busiest_pad (gtop_element_rated_pads (element)));
+}
+
+char *gtop_element_caption (const GtopElement *element) {
+  double fill = gtop_read (element, "fill"), busy = gtop_read (element, "busy");
+  if (!isnan (fill))
+    return g_strdup_printf ("busy %s, %s full", gtop_format_percent (busy).text,
+                            gtop_format_percent (fill).text);
+  if (isnan (busy) && !isnan (gtop_read (element, "cpu")))
+    return g_strdup_printf ("cpu %s", gtop_format_percent (gtop_read (element, "cpu")).text);
+  return g_strdup_printf ("busy %s, mean %s", gtop_format_percent (busy).text,
+                          gtop_format_time (gtop_read (element, "mean")).text);
+}
+
+GtopText gtop_busy_colour (double percent) {
+  static const double stops[][3] = { { 255, 251, 235 }, { 253, 196, 98 }, { 244, 104, 84 } };
+  GtopText colour = { "#e2e4e8" };
+  if (isnan (percent))
+    return colour;
+  guint stop = percent > 50;
+  double part = CLAMP (percent, 0, 100) / 50 - stop;
+  for (gsize i = 0; i < 3; i++)
+    g_snprintf (colour.text + 1 + 2 * i, 3, "%02x",
+                (guint) (stops[stop][i] + part * (stops[stop + 1][i] - stops[stop][i])));
+  return colour;
+}
+
+GtopText gtop_link_caption (const GtopPad *output) {
+  return gtop_format_rate (
+      gtop_per_second (gtop_counters_get (&output->counters, GTOP_BUFFERS), output->element->span),
+      gtop_pad_counts (output), FALSE);
+}
