@@ -26,11 +26,17 @@ static void stage_free (gpointer data) {
   g_free (self);
 }
 
+static void device_part_free (gpointer self) {
+  gtop_counters_clear (&((GtopDevicePart *) self)->counters);
+  g_free (self);
+}
+
 void gtop_figures_free (GtopFigures *self) {
   g_ptr_array_unref (self->elements);
   g_ptr_array_unref (self->rows);
   g_ptr_array_unref (self->pads);
   g_ptr_array_unref (self->stages);
+  g_ptr_array_unref (self->device_parts);
   g_ptr_array_unref (self->shares);
   g_hash_table_unref (self->by_id);
   gtop_counters_clear (&self->process_counters);
@@ -153,6 +159,12 @@ static void add_share (const Builder *builder, const GtopEntry *entry) {
   gtop_counters_clear (&counters);
 }
 
+static void add_device_part (const Builder *builder, const GtopEntry *entry) {
+  GtopDevicePart *self = g_new (GtopDevicePart, 1);
+  *self = (GtopDevicePart){ entry, sum_up (builder, entry) };
+  g_ptr_array_add (builder->figures->device_parts, self);
+}
+
 static void add_process (const Builder *builder, const GtopEntry *entry) {
   builder->figures->process = entry->entity;
   gtop_counters_clear (&builder->figures->process_counters);
@@ -231,6 +243,7 @@ GtopFigures *gtop_figures_new (const GtopModel *model, GtopScope scope, gboolean
                          .rows = g_ptr_array_new (),
                          .pads = g_ptr_array_new_with_free_func (pad_free),
                          .stages = g_ptr_array_new_with_free_func (stage_free),
+                         .device_parts = g_ptr_array_new_with_free_func (device_part_free),
                          .shares = g_ptr_array_new_with_free_func (g_free),
                          .by_id = g_hash_table_new (NULL, NULL) };
   Builder builder = { .figures = self, .steady_only = steady_only };
@@ -248,10 +261,9 @@ GtopFigures *gtop_figures_new (const GtopModel *model, GtopScope scope, gboolean
   static const struct {
     GtopKind kind;
     void (*add) (const Builder *, const GtopEntry *);
-  } passes[] = { { GTOP_KIND_PROCESS, add_process },
-                 { GTOP_KIND_ELEMENT, add_element },
-                 { GTOP_KIND_THREAD, add_stage },
-                 { GTOP_KIND_PAD, add_pad },
+  } passes[] = { { GTOP_KIND_PROCESS, add_process },    { GTOP_KIND_DEVICE, add_device_part },
+                 { GTOP_KIND_ENGINE, add_device_part }, { GTOP_KIND_ELEMENT, add_element },
+                 { GTOP_KIND_THREAD, add_stage },       { GTOP_KIND_PAD, add_pad },
                  { GTOP_KIND_SHARE, add_share } };
   for (guint i = 0; i < G_N_ELEMENTS (passes); i++)
     GTOP_EACH (GtopEntry, entry, model->entries)

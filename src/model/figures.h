@@ -75,6 +75,12 @@ struct GtopStage {
   guint index;
 };
 
+/* A device or one of its engines; devices.h makes sense of them. */
+typedef struct {
+  const GtopEntry *entry;
+  GtopCounters counters;
+} GtopDevicePart;
+
 struct GtopFigures {
   const GtopModel *model;
   GtopScope scope;
@@ -82,6 +88,7 @@ struct GtopFigures {
   GPtrArray *elements; /* bins too, oldest first */
   GPtrArray *rows;     /* in the order of flow: all but bins with no time of their own */
   GPtrArray *pads, *stages, *shares;
+  GPtrArray *device_parts;
   const GtopEntity *process; /* nullable */
   GtopCounters process_counters;
   GHashTable *by_id;

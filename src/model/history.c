@@ -1,5 +1,7 @@
 #include "model/history.h"
 
+#include "model/devices.h"
+
 #include <string.h>
 
 static const char *const kept_keys[] = { "busy", "cpu", "fps", "mean", "latency", "fill" };
@@ -114,20 +116,44 @@ static GHashTable *open_point (GtopHistory *self, const GtopModel *model) {
   return orphans;
 }
 
-static Series *start_series (GtopHistory *self, const GtopElement *element, GHashTable *orphans) {
-  Series *series;
+static Series *series_of (GtopHistory *self, guint32 own_id, const char *path, GHashTable *orphans) {
+  Series *series = g_hash_table_lookup (self->series, GUINT_TO_POINTER (own_id));
+  if (series)
+    return series;
   gpointer id;
-  if (g_hash_table_steal_extended (orphans, element->path, NULL, &id) &&
+  if (g_hash_table_steal_extended (orphans, path, NULL, &id) &&
       g_hash_table_steal_extended (self->series, id, NULL, (gpointer *) &series)) {
     series->ticks_unseen = 0;
   } else {
     series = g_new0 (Series, 1);
-    series->path = g_strdup (element->path);
-    for (guint i = 0; i < self->n_points * N_KEPT; i++)
+    series->path = g_strdup (path);
+    for (guint i = 0; i < (self->n_points + 1) * N_KEPT; i++)
       series->points[i / N_KEPT][i % N_KEPT] = NAN;
   }
-  g_hash_table_insert (self->series, GUINT_TO_POINTER (element->entity->id), series);
+  g_hash_table_insert (self->series, GUINT_TO_POINTER (own_id), series);
   return series;
+}
+
+static void add_device_point (GtopHistory *self, guint32 id, const char *device, const char *part,
+                              double load, double memory, GHashTable *orphans) {
+  g_autofree char *path = g_strjoin ("/", "", device, part, NULL); /* no element's path starts with a slash */
+  float *point = series_of (self, id, path, orphans)->points[self->n_points];
+  point[GTOP_TRACK_LOAD] = (float) load;
+  point[GTOP_TRACK_MEMORY] = (float) memory;
+}
+
+static void add_devices (GtopHistory *self, const GtopFigures *figures, GHashTable *orphans) {
+  g_autoptr (GPtrArray) devices = gtop_figures_devices (figures);
+  if (devices->len > 0)
+    add_device_point (self, GTOP_PROCESS_ID, "", "", gtop_figures_device_load (figures), NAN, orphans);
+  GTOP_EACH (GtopDevice, device, devices) {
+    const char *name = device->entity->name;
+    add_device_point (self, device->entity->id, name, "", device->load_pct, device->memory_bytes, orphans);
+    for (GtopEngine engine = 0; engine < GTOP_N_ENGINES; engine++)
+      if (device->engine_ids[engine])
+        add_device_point (self, device->engine_ids[engine], name, gtop_engine_name (engine),
+                          device->engine_pct[engine], NAN, orphans);
+  }
 }
 
 void gtop_history_add (GtopHistory *self, const GtopModel *model) {
@@ -143,12 +169,11 @@ void gtop_history_add (GtopHistory *self, const GtopModel *model) {
     thin (self);
   g_autoptr (GHashTable) orphans = open_point (self, model);
   GTOP_EACH (GtopElement, element, figures->rows) {
-    Series *series = g_hash_table_lookup (self->series, GUINT_TO_POINTER (element->entity->id));
-    if (!series)
-      series = start_series (self, element, orphans);
+    Series *series = series_of (self, element->entity->id, element->path, orphans);
     for (guint i = 0; i < N_KEPT; i++)
       series->points[self->n_points][i] = (float) gtop_metric_read (metrics[i], element);
   }
+  add_devices (self, figures, orphans);
   self->edges[++self->n_points] = model->time_ns;
 }
 
@@ -168,18 +193,31 @@ static const Series *find (const GtopHistory *self, guint32 element_id, const Gt
                                      : NULL;
 }
 
+static double point_of (const GtopHistory *self, const Series *series, guint kept, guint ticks_ago) {
+  return series && ticks_ago < MIN (self->n_points, GTOP_HISTORY_POINTS)
+             ? series->points[self->n_points - 1 - ticks_ago][kept]
+             : NAN;
+}
+
 double gtop_history_get (const GtopHistory *self, guint32 element_id, const GtopMetric *metric,
                          guint ticks_ago) {
-  const Series *series = find (self, element_id, metric);
-  return series && ticks_ago < MIN (self->n_points, GTOP_HISTORY_POINTS)
-             ? series->points[self->n_points - 1 - ticks_ago][position_of (metric)]
-             : NAN;
+  return point_of (self, find (self, element_id, metric), position_of (metric), ticks_ago);
 }
 
 double gtop_history_mean (const GtopHistory *self, guint32 element_id, const GtopMetric *metric,
                           guint64 from_ns, guint64 to_ns) {
   const Series *series = find (self, element_id, metric);
   return series ? mean_of (self, series, position_of (metric), 0, from_ns, to_ns) : NAN;
+}
+
+double gtop_history_device_get (const GtopHistory *self, guint32 id, GtopTrack track, guint ticks_ago) {
+  return point_of (self, g_hash_table_lookup (self->series, GUINT_TO_POINTER (id)), track, ticks_ago);
+}
+
+double gtop_history_device_mean (const GtopHistory *self, guint32 id, GtopTrack track, guint64 from_ns,
+                                 guint64 to_ns) {
+  const Series *series = g_hash_table_lookup (self->series, GUINT_TO_POINTER (id));
+  return series ? mean_of (self, series, track, 0, from_ns, to_ns) : NAN;
 }
 
 guint64 gtop_history_time (const GtopHistory *self, guint n_points) {

@@ -23,5 +23,15 @@ double gtop_history_get (const GtopHistory *self, guint32 element_id, const Gtop
                          guint ticks_ago);
 double gtop_history_mean (const GtopHistory *self, guint32 element_id, const GtopMetric *metric,
                           guint64 from_ns, guint64 to_ns);
+
+typedef enum {
+  GTOP_TRACK_LOAD, /* percent */
+  GTOP_TRACK_MEMORY,
+} GtopTrack;
+
+/* The same for a device or an engine. The load of GTOP_PROCESS_ID is that of its busiest device. */
+double gtop_history_device_get (const GtopHistory *self, guint32 id, GtopTrack track, guint ticks_ago);
+double gtop_history_device_mean (const GtopHistory *self, guint32 id, GtopTrack track, guint64 from_ns,
+                                 guint64 to_ns);
 /* When the latest @n_points began: with 0 the end of the history, and with too many its start. */
 guint64 gtop_history_time (const GtopHistory *self, guint n_points);

@@ -4,6 +4,7 @@ model = declare_dependency(
   link_with: static_library('model',
     'attribution.c',
     'change.c',
+    'devices.c',
     'figures.c',
     'flow.c',
     'format.c',

@@ -1,10 +1,13 @@
-probe_deps = [record]
+probe_deps = [libm, cc.find_library('dl', required: false), record]
 probe = declare_dependency(
   dependencies: probe_deps,
   link_with: static_library('probe',
     'descriptor.c',
     'door.c',
+    'drm.c',
+    'gpu.c',
     'machine.c',
+    'nvml.c',
     'proc.c',
     'process.c',
     dependencies: probe_deps,

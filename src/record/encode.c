@@ -4,7 +4,7 @@
 #include <string.h>
 
 #define BLOCK_TARGET_BYTES 65536
-#define MAX_TEXT_BYTES 131072 /* six of these and a full block stay under the record limit */
+#define MAX_TEXT_BYTES 131072 /* seven of these and a full block stay under the record limit */
 
 typedef struct {
   GByteArray *out, *item;

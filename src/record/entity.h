@@ -8,7 +8,9 @@ typedef enum {
   GTOP_KIND_ELEMENT,
   GTOP_KIND_PAD,
   GTOP_KIND_THREAD,
-  GTOP_KIND_SHARE, /* one element on one thread */
+  GTOP_KIND_SHARE,  /* one element on one thread */
+  GTOP_KIND_DEVICE, /* a GPU or an accelerator; RSS_BYTES is the process's memory on it */
+  GTOP_KIND_ENGINE, /* of a device, with a GtopEngine as its lane: busy for CPU out of SPAN */
   GTOP_N_KINDS
 } GtopKind;
 
@@ -54,6 +56,9 @@ typedef enum {
   GTOP_CPU_ONLY = 1 << 15,
   /* An element whose threads are unknown, and whose times are mostly those of buffers waiting inside it. */
   GTOP_HOLDS = 1 << 16,
+  /* Elements, by their class. */
+  GTOP_HARDWARE = 1 << 24, /* works on a device */
+  GTOP_DISPLAY = 1 << 25,  /* shows video */
 } GtopFlags;
 
 /* Reference-counted, and never changed once shared: a change is a new entity with the same id.
@@ -79,10 +84,11 @@ typedef struct {
   char *detail;          /* pad: its caps; process: the pipeline as typed, where gst-top launched it */
   char *thread_property; /* element: the property that sets its number of threads */
   char *missing;         /* process: why there is no pipeline to show, and what to do about it */
+  char *memory;          /* pad: the allocator's type of memory in the first buffers after its caps */
 } GtopEntity;
 
 #define GTOP_ENTITY_NUMBERS 15
-#define GTOP_ENTITY_TEXTS 6
+#define GTOP_ENTITY_TEXTS 7
 #define GTOP_PROCESS_ID 1
 
 /* The members by position, for code that treats them all alike. */

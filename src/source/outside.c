@@ -1,5 +1,6 @@
 #include "source/outside.h"
 
+#include "probe/gpu.h"
 #include "probe/process.h"
 
 #include <sched.h>
@@ -24,6 +25,7 @@ struct GtopOutside {
   guint32 next_id;
   guint64 time_ns, cpu_ns;
   GHashTable *threads; /* tid to Thread */
+  GtopGpus *gpus;
 };
 
 static GHashTable *threads_new (void) {
@@ -113,6 +115,7 @@ static GtopTick *measure (GtopOutside *self, guint64 time_ns) {
   }
   g_hash_table_unref (self->threads);
   self->threads = threads;
+  gtop_gpus_harvest (self->gpus, time_ns, tick, tick->entities);
   return tick;
 }
 
@@ -128,13 +131,19 @@ GtopTick *gtop_outside_tick (GtopOutside *self, guint64 time_ns) {
   return tick;
 }
 
+static guint32 next_id (gpointer self) {
+  return ((GtopOutside *) self)->next_id++;
+}
+
 GtopOutside *gtop_outside_new (int pid) {
   GtopOutside *self = g_new (GtopOutside, 1);
   *self = (GtopOutside){ .pid = pid, .next_id = FIRST_ID, .threads = threads_new () };
+  self->gpus = gtop_gpus_new (pid, next_id, self);
   return self;
 }
 
 void gtop_outside_free (GtopOutside *self) {
+  gtop_gpus_free (self->gpus);
   g_hash_table_unref (self->threads);
   g_free (self);
 }

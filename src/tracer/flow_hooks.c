@@ -44,7 +44,16 @@ static void note_loop_output (GtopThread *thread, const GtopRoute *route, guint 
   cell->work_at_output = cell->work;
 }
 
-static void prepare_fresh (GtopRoute *route, GstPad *pad, guint buffers, guint64 now) {
+/* Caps can say system memory of a buffer that is on a device. Mapping it would itself cause the copy. */
+static void note_memory (GtopPort *port, GstBuffer *buffer) {
+  const GstAllocator *allocator =
+      gst_buffer_n_memory (buffer) > 0 ? gst_buffer_peek_memory (buffer, 0)->allocator : NULL;
+  if (allocator && g_strcmp0 (allocator->mem_type, GTOP_LOAD (port->memory)) != 0)
+    GTOP_PUBLISH (port->memory, g_intern_string (allocator->mem_type));
+}
+
+static void prepare_fresh (GtopRoute *route, GstPad *pad, GstBuffer *first, guint buffers, guint64 now) {
+  note_memory (route->near, first);
   if (route->buffers == buffers)
     GTOP_STORE (route->first_at, now);
   if (route->buffers == buffers && route->callee && route->callee->node &&
@@ -141,7 +150,7 @@ static ALWAYS_INLINE void push_pre (guint64 now, GstPad *pad, GstBuffer *first, 
   gtop_thread_close_slice (thread, now);
   count (route, now, buffers, bytes, duration);
   if (G_UNLIKELY (route->fresh))
-    prepare_fresh (route, pad, buffers, now);
+    prepare_fresh (route, pad, first, buffers, now);
 
   const GtopFrame *sender = thread->top;
   guint64 born = 0;

@@ -113,6 +113,7 @@ static void inspect_pad (const GtopNode *node, GstPad *pad) {
   g_autofree char *caps_text = NULL;
   draft.peer = peer ? gtop_port_of (peer)->id : 0;
   draft.thread = GTOP_LOAD (port->thread_id);
+  draft.memory = (char *) GTOP_ACQUIRE (port->memory);
   draft.flags |= is_sparse (pad) ? GTOP_SPARSE : 0;
   if (caps && gst_caps_get_size (caps) > 0) {
     describe_caps (&draft, caps);
@@ -147,7 +148,8 @@ static guint32 element_flags (const GtopNode *node, GstElement *element) {
                 strstr (class, "Demuxer") || strstr (class, "Parser") || strstr (class, "Depayloader"));
   return (GTOP_LOAD (node->live) ? GTOP_LIVE : 0) | (is_set (element, "sync") ? GTOP_SYNCS : 0) |
          (is_leaky (element) ? GTOP_LEAKY : 0) | (runs_callbacks (element) ? GTOP_CALLBACKS : 0) |
-         (is_codec ? GTOP_CODEC : 0);
+         (is_codec ? GTOP_CODEC : 0) | (class && strstr (class, "Hardware") ? GTOP_HARDWARE : 0) |
+         (class && strstr (class, "Sink") && strstr (class, "Video") ? GTOP_DISPLAY : 0);
 }
 
 static void describe_threads (GtopEntity *draft, GstElement *element) {

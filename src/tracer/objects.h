@@ -59,7 +59,8 @@ typedef struct {
   /* With GTOP_LOAD and GTOP_STORE. */
   GtopTransit *transit; /* a sink pad's buffers in flight */
   gboolean has_probes;
-  guint32 thread_id; /* the last to carry a buffer through it */
+  guint32 thread_id;  /* the last to carry a buffer through it */
+  const char *memory; /* interned: the type of memory in the first buffers after its caps */
 
   /* Under the tracer's lock. */
   GtopEntity *description;

@@ -1,5 +1,6 @@
 #include "tracer/survey.h"
 
+#include "probe/gpu.h"
 #include "probe/machine.h"
 #include "tracer/gauges.h"
 #include "tracer/harvest.h"
@@ -17,6 +18,7 @@ struct GtopSurvey {
   guint64 origin, last_tick_at, last_sample_at, probe_seen_at;
   guint64 reported_cpu, reported_idle;
   GtopThermal *thermal;
+  GtopGpus *gpus;
   GRand *jitter;
 };
 
@@ -30,6 +32,10 @@ static guint64 read_cores (guint *millicores) {
   return idle;
 }
 
+static guint32 next_id (gpointer unused) {
+  return gtop_next_id ();
+}
+
 GtopSurvey *gtop_survey_new (void) {
   GtopSurvey *self = g_new0 (GtopSurvey, 1);
   guint millicores;
@@ -38,6 +44,7 @@ GtopSurvey *gtop_survey_new (void) {
   self->reported_cpu = gtop_clock_ns (CLOCK_PROCESS_CPUTIME_ID);
   self->reported_idle = read_cores (&millicores);
   self->thermal = gtop_thermal_new ("");
+  self->gpus = gtop_gpus_new (0, next_id, NULL);
   self->jitter = g_rand_new_with_seed (1);
   return self;
 }
@@ -45,6 +52,7 @@ GtopSurvey *gtop_survey_new (void) {
 void gtop_survey_free (GtopSurvey *self) {
   g_hash_table_unref (self->published);
   g_clear_pointer (&self->thermal, gtop_thermal_free);
+  gtop_gpus_free (self->gpus);
   g_rand_free (self->jitter);
   g_free (self);
 }
@@ -90,6 +98,7 @@ guint64 gtop_survey_sample (GtopSurvey *self) {
       gtop_gauges_sample (node, element, elapsed_ms);
   }
   sample_probes (self, elapsed_ms * GTOP_MS);
+  gtop_gpus_sample (self->gpus);
 
   guint64 interval =
       self->probe_seen_at && now < self->probe_seen_at + GTOP_SECOND ? PROBE_INTERVAL_NS : SAMPLE_INTERVAL_NS;
@@ -225,6 +234,7 @@ GtopTick *gtop_survey_tick (GtopSurvey *self, guint flags) {
     if (gtop_tracer.first_thread_at)
       tick->duration_ns = gtop_minus (now, MAX (self->last_tick_at, gtop_tracer.first_thread_at));
   }
+  gtop_gpus_harvest (self->gpus, now, tick, described);
   GTOP_EACH (GtopEntity, entity, described)
     publish (self, tick, entity, (entity->flags & GTOP_GONE) != 0);
   if (flags & GTOP_TICK_CHECKPOINT)

@@ -1,0 +1,79 @@
+#include "model/devices.h"
+
+#include "model/format.h"
+
+typedef struct {
+  GtopDevice device;
+  double busy[GTOP_N_ENGINES], span[GTOP_N_ENGINES];
+} Sum;
+
+static Sum *sum_for (GPtrArray *sums, const GtopEntity *entity) {
+  GTOP_EACH (Sum, sum, sums)
+    if (g_str_equal (sum->device.entity->name, entity->name) &&
+        g_strcmp0 (sum->device.entity->detail, entity->detail) == 0)
+      return sum;
+  Sum *sum = g_new (Sum, 1);
+  *sum = (Sum){ .device = { .entity = entity, .memory_bytes = NAN } };
+  g_ptr_array_add (sums, sum);
+  return sum;
+}
+
+static void add_part (GPtrArray *sums, const GtopFigures *figures, const GtopDevicePart *part) {
+  const GtopEntity *entity = part->entry->entity;
+  if (entity->kind == GTOP_KIND_DEVICE) {
+    GtopDevice *device = &sum_for (sums, entity)->device;
+    /* A process that has ended holds nothing beside one that still runs. */
+    if (gtop_counters_has (&part->counters, GTOP_RSS_BYTES) && !part->entry->gone_at)
+      device->memory_bytes = fmax (device->memory_bytes, 0) + gtop_value (&part->counters, GTOP_RSS_BYTES);
+    return;
+  }
+  const GtopEntry *parent = gtop_model_find (figures->model, entity->parent);
+  if (!parent || parent->entity->kind != GTOP_KIND_DEVICE || entity->lane >= GTOP_N_ENGINES)
+    return;
+  Sum *sum = sum_for (sums, parent->entity);
+  sum->busy[entity->lane] += gtop_value (&part->counters, GTOP_CPU);
+  sum->span[entity->lane] += gtop_value (&part->counters, GTOP_SPAN);
+  if (!sum->device.engine_ids[entity->lane])
+    sum->device.engine_ids[entity->lane] = entity->id;
+}
+
+/* The loads of processes that ran side by side add up, but each of them saw the same whole device. */
+static void finish (Sum *sum, double wall_ns) {
+  GtopDevice *device = &sum->device;
+  device->load_pct = NAN;
+  for (GtopEngine engine = 0; engine < GTOP_N_ENGINES; engine++) {
+    gboolean is_whole = engine == GTOP_ENGINE_WHOLE;
+    double span = is_whole ? sum->span[engine] : fmin (sum->span[engine], wall_ns);
+    device->engine_pct[engine] = span > 0 ? fmin (100 * sum->busy[engine] / span, 100) : NAN;
+    if (!is_whole || isnan (device->load_pct))
+      device->load_pct = fmax (device->load_pct, device->engine_pct[engine]);
+  }
+}
+
+GPtrArray *gtop_figures_devices (const GtopFigures *figures) {
+  GPtrArray *sums = g_ptr_array_new_with_free_func (g_free);
+  GTOP_EACH (GtopDevicePart, part, figures->device_parts)
+    add_part (sums, figures, part);
+  GTOP_EACH (Sum, sum, sums)
+    finish (sum, gtop_counters_get (&figures->process_counters, GTOP_SPAN));
+  return sums;
+}
+
+double gtop_figures_device_load (const GtopFigures *figures) {
+  g_autoptr (GPtrArray) devices = gtop_figures_devices (figures);
+  double load = NAN;
+  GTOP_EACH (GtopDevice, device, devices)
+    load = fmax (load, device->load_pct);
+  return load;
+}
+
+char *gtop_device_describe (const GtopDevice *self) {
+  GString *text = g_string_new (NULL);
+  for (GtopEngine engine = 0; engine < GTOP_N_ENGINES; engine++)
+    if (!isnan (self->engine_pct[engine]))
+      g_string_append_printf (text, "%s%s %s  ", engine == GTOP_ENGINE_WHOLE ? "whole " : "",
+                              gtop_engine_name (engine), gtop_format_percent (self->engine_pct[engine]).text);
+  g_string_append_printf (text, "%smemory %s", text->len ? "" : "load -  ",
+                          gtop_format_bytes (self->memory_bytes).text);
+  return g_string_free (text, FALSE);
+}

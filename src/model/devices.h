@@ -1,0 +1,21 @@
+/* The GPUs and accelerators of a set of figures. */
+#pragma once
+
+#include "model/figures.h"
+#include "record/engine.h"
+
+/* NAN means "not measured". */
+typedef struct {
+  const GtopEntity *entity;           /* its type is the source of the figures, and its detail an address */
+  double engine_pct[GTOP_N_ENGINES];  /* the process's load, but for GTOP_ENGINE_WHOLE */
+  guint32 engine_ids[GTOP_N_ENGINES]; /* for the history; 0 for an engine that was never measured */
+  double load_pct;                    /* the process's busiest engine or, lacking any, the whole device */
+  double memory_bytes;                /* the process's, when last read */
+} GtopDevice;
+
+/* Processes that share a device are added up. Returns: (transfer full): of GtopDevice, oldest first. */
+GPtrArray *gtop_figures_devices (const GtopFigures *figures);
+/* The load of the busiest device, in percent; NAN where none is measured. */
+double gtop_figures_device_load (const GtopFigures *figures);
+/* Returns: (transfer full): "render 45%  decode 12%  memory 210 MiB", with what was measured. */
+char *gtop_device_describe (const GtopDevice *self);
