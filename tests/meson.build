@@ -37,6 +37,7 @@ live_tests = [
   'launch',
   'measure',
   'recording',
+  'stress',
   'terminal',
   'tuning',
   'verdicts',

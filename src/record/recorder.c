@@ -53,10 +53,11 @@ guint gtop_recorder_add (GtopRecorder *self, const GtopTick *tick, GByteArray *o
   guint start = out->len;
   gtop_tick_encode (tick, out);
   gtop_tick_merge (self->totals, tick);
+  if (tick->entities->len > 0)
+    forget_oldest_gone (self);
   self->bytes_until_totals = gtop_minus (self->bytes_until_totals, out->len - start);
   if (self->bytes_until_totals > 0 || (tick->flags & GTOP_TICK_LAST))
     return 0;
-  forget_oldest_gone (self);
   guint totals_start = out->len;
   self->totals->flags = GTOP_TICK_TOTALS | GTOP_TICK_CHECKPOINT | GTOP_TICK_EXTRA;
   gtop_tick_encode (self->totals, out);

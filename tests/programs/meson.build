@@ -1,4 +1,5 @@
 test_programs = [
   executable('application', 'application.c', dependencies: gst),
+  executable('stress', 'stress.c', dependencies: gst),
   shared_module('deaf', 'deaf.c', dependencies: gst),
 ]

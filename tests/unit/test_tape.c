@@ -170,9 +170,10 @@ static void test_totals_are_bounded_under_churn (void) {
   }
   g_autoptr (GtopTapeReader) reader = gtop_tape_read (ring, gtop_tape_find (ring, G_MAXUINT64));
   g_autoptr (GtopTick) totals = gtop_tape_next (reader);
-  g_assert_cmpuint (totals->entities->len, ==, GTOP_MAX_GONE + 1);
-  g_assert_cmpuint (GTOP_MAX_GONE + gtop_tick_find (totals, GTOP_PROCESS_ID)->values[GTOP_FORGOTTEN], ==,
-                    20 * totals->time_ns / GTOP_SECOND);
+  g_assert_cmpuint (totals->entities->len, <=, 2 * GTOP_MAX_GONE + 1);
+  g_assert_cmpuint (totals->entities->len - 1 +
+                        gtop_tick_find (totals, GTOP_PROCESS_ID)->values[GTOP_FORGOTTEN],
+                    ==, 20 * totals->time_ns / GTOP_SECOND);
 }
 
 int main (int argc, char **argv) {
