@@ -24,7 +24,7 @@ subdir('src')
 
 if get_option('viewer')
   subdir('themes')
-  gst_top = executable('gst-top', app_sources, dependencies: [source, export, ui], install: true)
+  gst_top = executable('gst-top', app_sources, dependencies: [source, export, ui, microhttpd], install: true)
   if get_option('tests')
     subdir('tests')
     subdir('bench')

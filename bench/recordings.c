@@ -1,6 +1,8 @@
 /* Writes a made-up recording of 30 elements, a tick a second, and times how soon gst-top has its figures.
  *
- *   build/bench/recordings FILE.gsttop [HOURS]
+ *   build/bench/recordings FILE.gsttop [HOURS [SECOND]]
+ *
+ * With a SECOND, an element hangs then for 5 s.
  */
 #include "record/recorder.h"
 #include "support/rig.h"
@@ -34,7 +36,7 @@ static Rig *build (void) {
   return rig;
 }
 
-static gboolean write_recording (const char *path, guint seconds) {
+static gboolean write_recording (const char *path, guint seconds, guint hang_at) {
   g_autoptr (Rig) rig = build ();
   g_autoptr (GRand) dice = g_rand_new_with_seed (1);
   g_autoptr (GtopRecorder) recorder = gtop_recorder_new ();
@@ -43,6 +45,9 @@ static gboolean write_recording (const char *path, guint seconds) {
   for (guint second = 0; file && second < seconds; second++) {
     /* One spike an hour, for plots to keep. */
     rig_spend (rig, "filter12", GTOP_WAIT, second % 3600 == 1800 ? 700 : 0);
+    gboolean hangs = hang_at && second >= hang_at && second < hang_at + 5;
+    rig_spend (rig, "filter3", GTOP_WAIT, hangs ? 850 : 0);
+    rig_rate (rig, hangs ? 0 : RATE);
     g_autoptr (GtopTick) tick = rig_tick (rig);
     tick->flags = second % 60 == 0 ? GTOP_TICK_CHECKPOINT : 0;
     if (!tick->flags)
@@ -60,8 +65,9 @@ static gboolean write_recording (const char *path, guint seconds) {
 
 int main (int argc, char **argv) {
   double hours = argc > 2 ? g_ascii_strtod (argv[2], NULL) : 24;
-  if (argc < 2 || !write_recording (argv[1], (guint) (hours * 3600))) {
-    g_printerr ("usage: recordings FILE.gsttop [HOURS], where FILE is new and can be written\n");
+  guint hang_at = argc > 3 ? (guint) g_ascii_strtoull (argv[3], NULL, 10) : 0;
+  if (argc < 2 || !write_recording (argv[1], (guint) (hours * 3600), hang_at)) {
+    g_printerr ("usage: recordings FILE.gsttop [HOURS [SECOND]], where FILE is new and can be written\n");
     return 1;
   }
   g_autofree char *report = NULL;

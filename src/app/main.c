@@ -1,3 +1,4 @@
+#include "app/diff.h"
 #include "app/paths.h"
 #include "app/pick.h"
 #include "app/run.h"
@@ -30,7 +31,7 @@ static GtopSource *open_source (const GtopOptions *options, gboolean draws, GErr
   if (options->words && !options->words[1] && gtop_is_path (options->words[0])) {
     GtopReadOptions read = { .interval_ns = options->delay_ns,
                              .follows = options->follow || draws,
-                             .is_summary = options->report && !options->iterations &&
+                             .is_summary = options->report && !options->iterations && !options->listen &&
                                            !(options->format && options->format->has_plots) };
     if ((draws || options->report) && !options->iterations && !options->record)
       read.latest_ns = options->window_ns;
@@ -97,6 +98,8 @@ int main (int argc, char **argv) {
   GtopOutcome outcome = { 0 };
   if (gtop_options_parse (&options, argv, &error) && options.version)
     g_print ("gst-top " GTOP_VERSION "\n");
+  else if (!error && options.diff)
+    gtop_diff (&options, &outcome, &error);
   else if (!error)
     watch (&options, &outcome, &error);
 

@@ -4,6 +4,8 @@ rewind_source = files('rewind.c')
 app_sources = rewind_source + files(
   'archive.c',
   'capture.c',
+  'diff.c',
+  'gates.c',
   'main.c',
   'options.c',
   'output.c',
@@ -19,3 +21,6 @@ app_sources = rewind_source + files(
   'subject.c',
   'tuner.c',
 )
+
+microhttpd = dependency('libmicrohttpd', version: '>= 0.9.55', required: get_option('prometheus'))
+app_sources += files(microhttpd.found() ? 'listener.c' : 'no_listener.c')

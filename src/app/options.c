@@ -1,5 +1,6 @@
 #include "app/options.h"
 
+#include "diagnose/gate.h"
 #include "source/traced.h"
 
 #define DAY_S 86400.0
@@ -73,9 +74,33 @@ static gboolean parse_input (GtopOptions *self, const char *pid, gboolean wants_
          refuse (error, "no pipeline was given, nor a path, --pid or -- COMMAND");
 }
 
+static gboolean parse_gates (GtopOptions *self, char **conditions, GError **error) {
+  self->gates = g_ptr_array_new_with_free_func (gtop_gate_free);
+  for (char **condition = conditions; condition && *condition; condition++) {
+    GtopGate *gate = gtop_gate_parse (*condition, self->diff, error);
+    if (!gate)
+      return FALSE;
+    g_ptr_array_add (self->gates, gate);
+  }
+  return TRUE;
+}
+
+static gboolean check_diff (const GtopOptions *self, GError **error) {
+  if (!self->words || g_strv_length (self->words) != 2)
+    return refuse (error, "--diff takes two traces or recordings, the earlier first");
+  if (g_str_equal (self->words[0], "-") && g_str_equal (self->words[1], "-"))
+    return refuse (error, "only one of the two runs can come from standard input");
+  if (self->batch || self->follow || self->record || self->listen || self->duration_ns || self->iterations)
+    return refuse (error,
+                   "--diff compares whole runs, so it takes none of -b, -F, -t, -n, --record and --listen");
+  return !self->format || g_strv_contains ((const char *[]){ "text", "json", NULL }, self->format->name) ||
+         refuse (error, "--diff writes text or json, not %s", self->format->name);
+}
+
 gboolean gtop_options_parse (GtopOptions *self, char **arguments, GError **error) {
   g_autofree char *delay = NULL, *window = NULL, *duration = NULL, *iterations = NULL, *format = NULL,
                   *sort = NULL, *pid = NULL;
+  g_auto (GStrv) conditions = NULL;
   *self = (GtopOptions){ .delay_ns = GTOP_SECOND, .window_ns = 5 * GTOP_SECOND };
   const GOptionEntry entries[] = {
     { "pid", 'p', 0, G_OPTION_ARG_STRING, &pid, "Watch a running process", "PID" },
@@ -93,6 +118,11 @@ gboolean gtop_options_parse (GtopOptions *self, char **arguments, GError **error
     { "format", 'f', 0, G_OPTION_ARG_STRING, &format, "text (default), json, csv, html or dot", "FORMAT" },
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output,
       "Write there, in the format that its suffix names", "FILE" },
+    { "diff", 0, 0, G_OPTION_ARG_NONE, &self->diff, "Compare two traces or recordings: --diff A B", NULL },
+    { "fail-if", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &conditions,
+      "Exit 3 if it holds: 'fps<29', 'enc.p99>40ms', stall; with --diff, 'enc.mean>+10%'", "EXPR" },
+    { "listen", 0, 0, G_OPTION_ARG_STRING, &self->listen,
+      "Serve Prometheus metrics; HOST defaults to 127.0.0.1", "[HOST:]PORT" },
     { "sort", 's', 0, G_OPTION_ARG_STRING, &sort, "The metric to sort by (default busy)", "KEY" },
     { "theme", 0, 0, G_OPTION_ARG_FILENAME, &self->theme, "A theme's name or file", "NAME" },
     { "eos", 'e', 0, G_OPTION_ARG_NONE, &self->eos, "On stopping, send end-of-stream and wait for it", NULL },
@@ -122,17 +152,22 @@ gboolean gtop_options_parse (GtopOptions *self, char **arguments, GError **error
     return refuse (error, "--iterations takes a whole number from 1 up, not \"%s\"", iterations);
   if (self->batch && self->report)
     return refuse (error, "--batch and --report cannot be used together");
-  return parse_input (self, pid, self->report || format || self->output, error) &&
+  return parse_gates (self, conditions, error) &&
+         parse_input (self, pid, self->report || format || self->output || conditions || self->listen,
+                      error) &&
          parse_seconds ("delay", delay, 0.01, DAY_S, &self->delay_ns, error) &&
          parse_seconds ("window", window, 0.01, DAY_S, &self->window_ns, error) &&
          parse_seconds ("duration", duration, 0.001, 49 * DAY_S, &self->duration_ns, error) &&
-         parse_format (self, format, error) && parse_sort (self, sort, error);
+         parse_format (self, format, error) && parse_sort (self, sort, error) &&
+         (!self->diff || check_diff (self, error));
 }
 
 void gtop_options_clear (GtopOptions *self) {
   g_free (self->output);
   g_free (self->record);
   g_free (self->theme);
+  g_free (self->listen);
+  g_clear_pointer (&self->gates, g_ptr_array_unref);
   g_strfreev (self->words);
   g_strfreev (self->command);
 }

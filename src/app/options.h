@@ -11,7 +11,9 @@ typedef struct {
   const GtopFormat *format; /* NULL where none was asked for */
   const GtopMetric *sort;
   gboolean is_sort_given;
-  char *output, *record, *theme;
+  char *output, *record, *theme, *listen;
+  GPtrArray *gates; /* of GtopGate */
+  gboolean diff;    /* of the two paths in @words */
   /* At most one input is given. */
   char **words, **command;
   int pid;

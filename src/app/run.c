@@ -1,6 +1,8 @@
 #include "app/run.h"
 
 #include "app/archive.h"
+#include "app/gates.h"
+#include "app/listener.h"
 #include "app/screen.h"
 #include "source/path.h"
 
@@ -31,6 +33,8 @@ typedef struct {
   GtopArchive *archive; /* nullable */
   GtopReporter *reporter;
   GtopProgress progress;
+  GtopListener *listener; /* nullable */
+  GtopWatch watch;
   GMainLoop *loop;
   GPtrArray *verdicts; /* the last that were printed */
   Phase phase;
@@ -165,6 +169,9 @@ static void on_tick (GtopTick *tick, gpointer data) {
   if (self->screen)
     gtop_screen_remember (self->screen, tick);
   gtop_model_apply (self->model, tick);
+  gtop_gates_watch (self->options->gates, &self->watch, self->model);
+  if (self->listener)
+    gtop_listener_ticked (self->listener);
   if (self->screen)
     gtop_screen_ticked (self->screen, due);
   /* Whether a last tick with no data is worth printing depends on how the input ends. */
@@ -201,6 +208,12 @@ static void on_status (const char *text, gpointer data) {
     gtop_complain (text);
 }
 
+/* Such an input is over before anyone can scrape it. */
+static gboolean is_read_once (const GtopOptions *options) {
+  return options->words && !options->words[1] && !options->follow && !g_str_equal (options->words[0], "-") &&
+         gtop_is_path (options->words[0]);
+}
+
 static void on_end (const GError *error, gpointer data) {
   Run *self = data;
   self->phase = ENDED;
@@ -210,8 +223,12 @@ static void on_end (const GError *error, gpointer data) {
   if (self->is_tick_owed && !error)
     show_tick (self);
   /* With no more ticks to count, a run of so many must end here. */
-  if (self->screen && !self->is_leaving && !self->error && !self->options->iterations)
+  gboolean may_stay = !self->is_leaving && !self->error && !self->options->iterations;
+  if (may_stay && self->screen)
     gtop_screen_ended (self->screen);
+  else if (may_stay && self->listener && is_read_once (self->options))
+    gtop_complain (
+        "the input has ended; its last figures are served until Ctrl-C (-F follows a growing one)");
   else
     g_main_loop_quit (self->loop);
 }
@@ -238,7 +255,9 @@ gboolean gtop_run (GtopSource *source, const GtopOptions *options, const GtopThe
   guint signals[] = { g_unix_signal_add (SIGINT, on_interrupt, &self),
                       g_unix_signal_add (SIGTERM, on_terminate, &self),
                       g_unix_signal_add (SIGHUP, on_terminate, &self) };
-  if (options->record)
+  if (options->listen)
+    self.listener = gtop_listener_open (options->listen, model, &self.error);
+  if (options->record && !self.error)
     self.archive = gtop_archive_open (options->record, &self.error);
   if (theme && !self.error)
     self.screen =
@@ -253,6 +272,7 @@ gboolean gtop_run (GtopSource *source, const GtopOptions *options, const GtopThe
   }
   g_autofree char *tuned = self.screen ? gtop_screen_tuning_summary (self.screen) : NULL;
   g_clear_pointer (&self.screen, gtop_screen_close);
+  g_clear_pointer (&self.listener, gtop_listener_close);
   write_ending (&self, theme != NULL);
   if (tuned)
     (void) fputs (tuned, stderr);
@@ -265,6 +285,13 @@ gboolean gtop_run (GtopSource *source, const GtopOptions *options, const GtopThe
   g_clear_handle_id (&self.duration_source, g_source_remove);
   g_clear_pointer (&self.verdicts, g_ptr_array_unref);
   *outcome = (GtopOutcome){ self.is_stuck, source->exit_status };
+  /* A failure of the input's own comes first; with no data, the gates would only bury it. */
+  if (((!self.error && !outcome->exit_status) || has_data (model)) &&
+      !gtop_gates_pass (options->gates, &self.watch, model, options->words ? options->words[0] : NULL,
+                        NULL) &&
+      !self.error && !outcome->exit_status)
+    outcome->exit_status = GTOP_EXIT_GATE;
+  gtop_vigil_clear (&self.watch.vigil);
   if (!self.is_stuck) {
     source->free (source);
     gtop_feed_free (feed);

@@ -8,7 +8,7 @@
 
 typedef struct {
   gboolean is_stuck; /* the input's threads would not end, and the process must not wait for them */
-  int exit_status;   /* of a program that was run */
+  int exit_status;   /* of a program that was run, or of a gate that failed */
 } GtopOutcome;
 
 /* Takes @source. With a @theme there is a dashboard. By the time it returns, the terminal has been given

@@ -4,9 +4,12 @@ diagnose = declare_dependency(
   link_with: static_library('diagnose',
     'advice.c',
     'bottleneck.c',
+    'comparison.c',
     'diagnose.c',
     'estimate.c',
     'evidence.c',
+    'gate.c',
+    'gate_syntax.c',
     'graph.c',
     'launch_text.c',
     'load.c',
@@ -14,4 +17,5 @@ diagnose = declare_dependency(
     'pace.c',
     'stall.c',
     'verdict.c',
+    'vigil.c',
     dependencies: diagnose_deps))

@@ -1,6 +1,5 @@
 #include "diagnose/stall.h"
 
-#define STALL_NS (3.0 * GTOP_SECOND)
 #define MAX_LOOKAHEAD_BUFFERS 500 /* x264 and x265 stop at 250 frames, plus their threads' */
 #define MAX_STEPS_TOLD 3
 
@@ -22,11 +21,15 @@ static double silence_of (const GtopPad *pad) {
   return MIN (idle, (double) gtop_minus (pad->element->figures->model->time_ns, pipeline->active_since));
 }
 
-gboolean gtop_pad_is_overdue (const GtopPad *pad) {
+double gtop_pad_patience (const GtopPad *pad) {
   double usual = fmax ((double) gtop_entry_usual_gap (pad->entry), GTOP_SECOND / gtop_pad_nominal_rate (pad));
   double latency = (double) pad->element->entity->latency_ms * GTOP_MS;
+  return MAX (GTOP_STALL_NS, MAX (3 * usual, latency));
+}
+
+gboolean gtop_pad_is_overdue (const GtopPad *pad) {
   return !(pad->entity->flags & GTOP_EOS) && !pad->entry->gone_at &&
-         silence_of (pad) >= MAX (STALL_NS, MAX (3 * usual, latency));
+         silence_of (pad) >= gtop_pad_patience (pad);
 }
 
 G_GNUC_PRINTF (2, 3) static void step (Search *search, const char *format, ...) {

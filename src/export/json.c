@@ -1,38 +1,9 @@
 #include "export/wording.h"
 
+#include "export/json_parts.h"
 #include "record/mask.h"
 
-#include <json-glib/json-glib.h>
 #include <string.h>
-
-static void set_number (JsonObject *object, const char *name, double value, gboolean is_whole) {
-  double rounded = gtop_export_round (value, is_whole);
-  if (!isfinite (rounded))
-    json_object_set_null_member (object, name);
-  else if (rounded == nearbyint (rounded) && fabs (rounded) < 9e18)
-    json_object_set_int_member (object, name, (gint64) rounded);
-  else
-    json_object_set_double_member (object, name, rounded);
-}
-
-static void set_text (JsonObject *object, const char *name, const char *text) {
-  if (text)
-    json_object_set_string_member (object, name, text);
-  else
-    json_object_set_null_member (object, name);
-}
-
-static JsonArray *add_array (JsonObject *object, const char *name) {
-  JsonArray *array = json_array_new ();
-  json_object_set_array_member (object, name, array);
-  return array;
-}
-
-static JsonObject *add_object (JsonArray *array) {
-  JsonObject *object = json_object_new ();
-  json_array_add_object_element (array, object);
-  return object;
-}
 
 /* Writes the metrics that share @first's object, which is null if none was measured. Returns the last of
  * them. */
@@ -91,7 +62,7 @@ static void fill_thread (JsonObject *object, const GtopStage *stage) {
       json_array_add_string_element (members, share->element->label);
 }
 
-static void fill_verdict (JsonObject *object, const GtopVerdict *verdict) {
+void gtop_json_fill_verdict (JsonObject *object, const GtopVerdict *verdict) {
   set_text (object, "kind", gtop_verdict_kind_name (verdict->kind));
   set_text (object, "element", verdict->element);
   set_text (object, "sink", verdict->sink);
@@ -162,14 +133,17 @@ void gtop_export_json (const GtopReport *report, GString *out) {
     fill_thread (add_object (threads), stage);
   json_object_set_null_member (root, "slow_frames");
   JsonObject *worst = json_object_new ();
-  fill_verdict (worst, report->verdicts->pdata[0]);
+  gtop_json_fill_verdict (worst, report->verdicts->pdata[0]);
   json_object_set_object_member (root, "verdict", worst);
   JsonArray *verdicts = add_array (root, "verdicts");
   GTOP_EACH (GtopVerdict, verdict, report->verdicts)
-    fill_verdict (add_object (verdicts), verdict);
+    gtop_json_fill_verdict (add_object (verdicts), verdict);
+  gtop_json_append (root, !report->is_one_of_many, out);
+}
 
+void gtop_json_append (JsonObject *root, gboolean pretty, GString *out) {
   g_autoptr (JsonNode) node = json_node_init_object (json_node_alloc (), root);
-  g_autofree char *text = json_to_string (node, !report->is_one_of_many);
+  g_autofree char *text = json_to_string (node, pretty);
   append_tidied (out, text);
   g_string_append_c (out, '\n');
 }

@@ -37,6 +37,15 @@ GtopText gtop_format_percent (double percent) {
   return join (with_format ("%.0f", percent).text, "%");
 }
 
+GtopText gtop_format_change (double percent) {
+  if (percent >= 9999.5)
+    return isinf (percent) ? (GtopText){ "from 0" } : join (gtop_format_count (1 + percent / 100).text, "x");
+  GtopText size = with_format (fabs (percent) >= 9.95 ? "%.0f" : "%.1f", fabs (percent));
+  GtopText result;
+  g_snprintf (result.text, sizeof result.text, "%c%s%%", percent <= -0.05 ? '-' : '+', size.text);
+  return isnan (percent) ? size : result;
+}
+
 GtopText gtop_format_bytes (double bytes) {
   static const char *const units[] = { " B", " kB", " MB", " GB", " TB" };
   guint unit = 0;

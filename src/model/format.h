@@ -12,6 +12,8 @@ GtopText gtop_format_number (double value);
 GtopText gtop_format_count (double value);
 GtopText gtop_format_time (double ns);
 GtopText gtop_format_percent (double percent);
+/* With a sign: "+52%", "-0.4%". */
+GtopText gtop_format_change (double percent);
 GtopText gtop_format_bytes (double bytes);
 /* "29.9 fps", "412 packets/s"; @brief gives "412 pkt", for a column that says "per second". */
 GtopText gtop_format_rate (double per_second, GtopCounts counts, gboolean brief);

@@ -13,7 +13,9 @@ model = declare_dependency(
     'journal.c',
     'metrics.c',
     'model.c',
+    'overall.c',
     'snapshot.c',
+    'stretches.c',
     'summary.c',
     'timeline.c',
     dependencies: model_deps))

@@ -52,6 +52,10 @@ static double read_cpu (const GtopElement *element, int unused) {
                           element->times.in[GTOP_CPU] + gtop_value (&element->counters, GTOP_WORKER_CPU));
 }
 
+static double read_cpu_per_buffer (const GtopElement *element, int unused) {
+  return read_cpu (element, 0) / 100 * element->span / read_proctime (element, COUNT);
+}
+
 static double read_app (const GtopElement *element, int unused) {
   return gtop_knows_state (element, GTOP_APP) ? percent_of_span (element, element->app_time) : NAN;
 }
@@ -128,6 +132,7 @@ const GtopMetric gtop_metrics[] = {
   { "max_fps", "MAX/S", "max_fps", GTOP_UNIT_NUMBER, read_max_rate, 0, "The rate it could reach with a thread to itself: 1 / mean" },
   { "busy", "BUSY", "busy_pct", GTOP_UNIT_PERCENT, read_busy, 0, "Share of time working: cpu + wait + runnable" },
   { "cpu", "CPU", "cpu_pct", GTOP_UNIT_PERCENT, read_cpu, 0, "CPU, its worker threads included; 100% is one core" },
+  { "cpu_per_buffer", "CPU/BUF", "cpu_per_buffer_ns", GTOP_UNIT_NS, read_cpu_per_buffer, 0, "CPU time for one buffer, its worker threads included" },
   { "app", "APP", "app_pct", GTOP_UNIT_PERCENT, read_app, 0, "The part of busy spent in the application's probes and callbacks" },
   { "on_cpu", "ON CPU", "time_pct.cpu", GTOP_UNIT_PERCENT, read_state, GTOP_CPU, "On a CPU, in streaming threads" },
   { "wait", "WAIT", "time_pct.wait", GTOP_UNIT_PERCENT, read_state, GTOP_WAIT, "Off the CPU for a reason of its own: a device, a disk, a lock" },

@@ -42,6 +42,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (GtopDecoder, gtop_decoder_free)
 typedef void (*GtopSampleFunc) (const GtopTick *tick, const GtopSample *sample, gpointer data);
 void gtop_decoder_skim (GtopDecoder *self, GtopSampleFunc func, gpointer data);
 
+/* For skimming: from now on, samples that lack @field are left out. */
+void gtop_decoder_keep_only (GtopDecoder *self, GtopField field);
 /* Bytes may be cut anywhere. */
 void gtop_decoder_feed (GtopDecoder *self, const guint8 *bytes, gsize size);
 /* Damage is skipped, and counted in the next tick's @lost.

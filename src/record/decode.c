@@ -11,6 +11,7 @@ struct GtopDecoder {
   GtopTick *partial;         /* between its BEGIN and its END */
   GQueue ready;              /* of GtopTick */
   guint64 lost, passed_over; /* damaged; whole, but before any checkpoint */
+  guint64 wanted;            /* unless 0, samples without one of these fields are left out */
   gboolean in_damage, has_read, has_begun;
   GtopSampleFunc on_sample; /* nullable */
   gpointer data;
@@ -102,6 +103,13 @@ static void get_sample (const GtopDecoder *self, Cursor *cursor) {
     self->on_sample (self->partial, &sample, self->data);
 }
 
+static gboolean is_wanted (const GtopDecoder *self, Cursor sample) {
+  if (!self->wanted)
+    return TRUE;
+  get_number (&sample); /* the id */
+  return (get_number (&sample) & self->wanted) != 0;
+}
+
 /* One stretch of damage counts once, however many false starts it holds. */
 static void note_damage (GtopDecoder *self) {
   g_clear_pointer (&self->partial, gtop_tick_free);
@@ -130,7 +138,8 @@ static void read_payload (GtopDecoder *self, Cursor payload) {
       continue;
     else if (type == GTOP_ITEM_ENTITY)
       get_entity (&item, self->partial);
-    else if (type == GTOP_ITEM_SAMPLE && !(self->on_sample && (self->partial->flags & GTOP_TICK_TOTALS)))
+    else if (type == GTOP_ITEM_SAMPLE && is_wanted (self, item) &&
+             !(self->on_sample && (self->partial->flags & GTOP_TICK_TOTALS)))
       get_sample (self, &item);
 
     if (item.failed || self->partial->entities->len + self->partial->samples->len > MAX_TICK_ITEMS) {
@@ -198,6 +207,10 @@ void gtop_decoder_free (GtopDecoder *self) {
 void gtop_decoder_skim (GtopDecoder *self, GtopSampleFunc func, gpointer data) {
   self->on_sample = func;
   self->data = data;
+}
+
+void gtop_decoder_keep_only (GtopDecoder *self, GtopField field) {
+  self->wanted = G_GUINT64_CONSTANT (1) << field;
 }
 
 void gtop_decoder_feed (GtopDecoder *self, const guint8 *bytes, gsize size) {

@@ -122,6 +122,10 @@ void gtop_tape_skim (GtopTapeReader *self, GtopSampleFunc func, gpointer data) {
   gtop_decoder_skim (self->decoder, func, data);
 }
 
+void gtop_tape_keep_only (GtopTapeReader *self, GtopField field) {
+  gtop_decoder_keep_only (self->decoder, field);
+}
+
 GtopTick *gtop_tape_next (GtopTapeReader *self) {
   guint8 chunk[CHUNK_BYTES / 4];
   for (;;) {

@@ -32,6 +32,8 @@ typedef struct GtopTapeReader GtopTapeReader;
 GtopTapeReader *gtop_tape_read (const GtopTape *tape, GtopTapeMark mark);
 /* As gtop_decoder_skim. */
 void gtop_tape_skim (GtopTapeReader *self, GtopSampleFunc func, gpointer data);
+/* For skimming: from now on, samples that lack @field are left out. */
+void gtop_tape_keep_only (GtopTapeReader *self, GtopField field);
 /* Returns: (transfer full) (nullable): NULL at the present end. */
 GtopTick *gtop_tape_next (GtopTapeReader *self);
 void gtop_tape_reader_free (GtopTapeReader *self);

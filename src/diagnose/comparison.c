@@ -1,0 +1,139 @@
+#include "diagnose/comparison.h"
+
+#include "model/overall.h"
+
+#define LEAST_STRETCHES 3
+#define DEVIATIONS 2.0
+/* Runs differ from each other in ways that neither shows within itself: where its threads and memory landed,
+ * the clock speed. A percentile also moves in steps of 3%. */
+#define LEAST_TIME_SHARE 0.05
+#define LEAST_TIME_NS (20.0 * GTOP_US)
+#define LEAST_SHARE 0.01
+
+static const char *path_of (const GtopElement *element) {
+  return element->path;
+}
+
+static const char *label_of (const GtopElement *element) {
+  return element->label;
+}
+
+/* Gives each pair that lacks one the first element of @left with the same key, and takes that out. */
+static void match (GPtrArray *pairs, GPtrArray *left, const char *(*key_of) (const GtopElement *) ) {
+  g_autoptr (GHashTable) places =
+      g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_queue_free);
+  for (guint i = 0; i < left->len; i++) {
+    const char *key = left->pdata[i] ? key_of (left->pdata[i]) : NULL;
+    if (key && !g_hash_table_contains (places, key))
+      g_hash_table_insert (places, (gpointer) key, g_queue_new ());
+    if (key)
+      g_queue_push_tail (g_hash_table_lookup (places, key), &left->pdata[i]);
+  }
+  GTOP_EACH (GtopPair, pair, pairs) {
+    GQueue *queue =
+        pair->in[GTOP_BEFORE] ? NULL : g_hash_table_lookup (places, key_of (pair->in[GTOP_AFTER]));
+    gpointer *place = queue ? g_queue_pop_head (queue) : NULL;
+    if (place)
+      pair->in[GTOP_BEFORE] = g_steal_pointer (place);
+  }
+}
+
+static void add_pair (GtopComparison *self, guint side, const GtopElement *element) {
+  GtopPair *pair = g_new0 (GtopPair, 1);
+  pair->in[side] = element;
+  g_ptr_array_add (self->pairs, pair);
+}
+
+GtopComparison *gtop_comparison_new (const char *const names[2], GtopModel *const models[2],
+                                     GtopStretches *const stretches[2]) {
+  GtopComparison *self = g_new (GtopComparison, 1);
+  for (guint i = 0; i < 2; i++)
+    self->sides[i] =
+        (GtopSide){ names[i], gtop_figures_new (models[i], GTOP_SCOPE_RUN, FALSE),
+                    gtop_stretches_figures (stretches[i], models[i]), gtop_diagnose (models[i], TRUE, NULL) };
+  self->pairs = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) left = g_ptr_array_new ();
+  GTOP_EACH (GtopElement, element, self->sides[GTOP_BEFORE].figures->rows)
+    g_ptr_array_add (left, element);
+  GTOP_EACH (GtopElement, element, self->sides[GTOP_AFTER].figures->rows)
+    add_pair (self, GTOP_AFTER, element);
+  /* By name too, as pipelines and bins get renamed, and a trace knows of neither. */
+  match (self->pairs, left, path_of);
+  match (self->pairs, left, label_of);
+  GTOP_EACH (GtopElement, element, left)
+    if (element)
+      add_pair (self, GTOP_BEFORE, element);
+  return self;
+}
+
+void gtop_comparison_free (GtopComparison *self) {
+  for (guint i = 0; i < 2; i++) {
+    gtop_figures_free (self->sides[i].figures);
+    g_ptr_array_unref (self->sides[i].stretches);
+    g_ptr_array_unref (self->sides[i].verdicts);
+  }
+  g_ptr_array_unref (self->pairs);
+  g_free (self);
+}
+
+static double value_in (const GtopFigures *figures, const GtopPair *pair, guint side,
+                        const GtopMetric *metric) {
+  if (!pair)
+    return gtop_overall_read (metric, figures, NULL);
+  const GtopElement *element =
+      pair->in[side] ? gtop_figures_element (figures, pair->in[side]->entity->id) : NULL;
+  return element ? gtop_metric_read (metric, element) : NAN;
+}
+
+/* Of the stretches around the @whole run's value, and not of their mean: neighbouring stretches are far from
+ * independent, so a longer run is no reason to trust a smaller change. */
+static double variance (const GtopSide *run, const GtopPair *pair, guint side, const GtopMetric *metric,
+                        double whole) {
+  double squares = 0, weight = 0, n = 0;
+  GTOP_EACH (GtopFigures, stretch, run->stretches) {
+    double value = value_in (stretch, pair, side, metric);
+    if (isnan (value) || !(stretch->duration > 0))
+      continue;
+    if (metric->unit == GTOP_UNIT_COUNT)
+      value *= run->figures->duration / stretch->duration;
+    squares += stretch->duration * (value - whole) * (value - whole);
+    weight += stretch->duration;
+    n++;
+  }
+  return n >= LEAST_STRETCHES ? squares / weight * n / (n - 1) : NAN;
+}
+
+GtopDifference gtop_compare (const GtopComparison *self, const GtopPair *pair, const GtopMetric *metric) {
+  GtopDifference result = { 0 };
+  double sum = 0;
+  for (guint i = 0; i < 2; i++) {
+    result.values[i] = value_in (self->sides[i].figures, pair, i, metric);
+    sum += variance (&self->sides[i], pair, i, metric, result.values[i]);
+  }
+  double before = result.values[GTOP_BEFORE], change = result.values[GTOP_AFTER] - before;
+  double least =
+      metric->unit == GTOP_UNIT_NS ? fmax (LEAST_TIME_SHARE * before, LEAST_TIME_NS) : LEAST_SHARE * before;
+  result.percent = change == 0 ? 0 : 100 * change / before;
+  result.variation = isnan (sum) ? NAN : fmax (DEVIATIONS * sqrt (sum), least);
+  result.is_marked = fabs (change) > result.variation;
+  return result;
+}
+
+static gboolean blames (const GtopSide *side, const GtopElement *element, gboolean or_as_rival) {
+  const GtopVerdict *verdict = side->verdicts->pdata[0];
+  return element && (verdict->element_id == element->entity->id ||
+                     (or_as_rival && gtop_verdicts_blame (side->verdicts, element->entity->id)));
+}
+
+gboolean gtop_bottleneck_moved (const GtopComparison *self, gboolean *is_known) {
+  const GtopSide *a = &self->sides[GTOP_BEFORE], *b = &self->sides[GTOP_AFTER];
+  const GtopVerdict *before = a->verdicts->pdata[0], *after = b->verdicts->pdata[0];
+  *is_known = before->kind != GTOP_VERDICT_UNKNOWN && after->kind != GTOP_VERDICT_UNKNOWN;
+  /* Two that are nearly tied change places by chance: it has moved only if a culprit is new or is cleared. */
+  gboolean is_old = !after->element_id, stays = !before->element_id;
+  GTOP_EACH (GtopPair, pair, self->pairs) {
+    is_old |= blames (b, pair->in[GTOP_AFTER], FALSE) && blames (a, pair->in[GTOP_BEFORE], TRUE);
+    stays |= blames (a, pair->in[GTOP_BEFORE], FALSE) && blames (b, pair->in[GTOP_AFTER], TRUE);
+  }
+  return *is_known && !(is_old && stays);
+}

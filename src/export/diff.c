@@ -1,0 +1,214 @@
+#include "export/diff.h"
+
+#include "export/json_parts.h"
+#include "model/overall.h"
+#include "record/mask.h"
+
+#define MAX_NAME_WIDTH 48
+#define WHOLE "(overall)"
+
+static const char *const compared[] = { "fps", "mean", "p99", "cpu_per_buffer", "latency" };
+#define N_COMPARED G_N_ELEMENTS (compared)
+
+static gboolean is_in_both (const GtopPair *pair) {
+  return pair->in[GTOP_BEFORE] && pair->in[GTOP_AFTER];
+}
+
+static const GtopVerdict *verdict_of (const GtopComparison *comparison, guint side) {
+  return comparison->sides[side].verdicts->pdata[0];
+}
+
+static GtopText format_value (const GtopMetric *metric, double value) {
+  return metric->unit == GTOP_UNIT_NS ? gtop_format_time (value) : gtop_format_number (value);
+}
+
+G_GNUC_PRINTF (3, 4) static void say (GString *out, gboolean ascii, const char *format, ...) {
+  va_list arguments;
+  va_start (arguments, format);
+  g_autofree char *text = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  g_autofree char *printable = gtop_printable_text (text, ascii, FALSE);
+  g_string_append (out, printable);
+}
+
+static void say_bottleneck (GString *out, const GtopComparison *comparison, gboolean ascii) {
+  const char *from = verdict_of (comparison, GTOP_BEFORE)->element,
+             *to = verdict_of (comparison, GTOP_AFTER)->element;
+  gboolean is_known, moved = gtop_bottleneck_moved (comparison, &is_known);
+  if (!is_known)
+    say (out, ascii, "Whether the bottleneck moved is not known.");
+  else if (!from && !to)
+    say (out, ascii, "Neither run has a bottleneck.");
+  else if (!from || !to)
+    say (out, ascii, from ? "The bottleneck, %s, is gone." : "There is a new bottleneck: %s.",
+         from ? from : to);
+  else if (moved)
+    say (out, ascii, "The bottleneck moved from %s to %s.", from, to);
+  else
+    say (out, ascii, "The bottleneck did not move: it is %s.", to);
+  g_string_append_c (out, '\n');
+}
+
+static void say_unpaired (GString *out, const GtopComparison *comparison, guint side, gboolean ascii) {
+  gsize start = out->len;
+  const char *heading = side == GTOP_AFTER ? "Added: " : "Gone: ";
+  GTOP_EACH (GtopPair, pair, comparison->pairs)
+    if (pair->in[side] && !is_in_both (pair))
+      say (out, ascii, "%s%s", out->len > start ? ", " : heading, pair->in[side]->label);
+  g_string_append (out, out->len > start ? "\n" : "");
+}
+
+typedef struct {
+  const char *label;
+  GtopDifference differences[N_COMPARED];
+} Row;
+
+static void add_row (GArray *rows, const GtopComparison *comparison, const GtopPair *pair) {
+  Row row = { .label = pair ? gtop_pair_element (pair)->label : WHOLE };
+  for (guint i = 0; i < N_COMPARED; i++)
+    row.differences[i] = gtop_compare (comparison, pair, gtop_metric_find (compared[i]));
+  g_array_append_val (rows, row);
+}
+
+static void say_padded (GString *out, gboolean ascii, const char *text, int width, gboolean to_right) {
+  int padding = MAX (width - gtop_text_width (text), 0);
+  say (out, ascii, "%*s%s%*s", to_right ? padding : 0, "", text, to_right ? 0 : padding, "");
+}
+
+static void say_marked (GString *out, const GArray *rows, int name_width, gboolean ascii) {
+  guint n_marked = 0, n_judged = 0;
+  for (guint i = 0; i < rows->len * N_COMPARED; i++) {
+    const Row *row = &g_array_index (rows, Row, i / N_COMPARED);
+    const GtopDifference *difference = &row->differences[i % N_COMPARED];
+    const GtopMetric *metric = gtop_metric_find (compared[i % N_COMPARED]);
+    n_judged += !isnan (difference->variation);
+    if (!difference->is_marked)
+      continue;
+    g_string_append (out, n_marked++ ? "* " : "\nChanges beyond the runs' own variation:\n* ");
+    say_padded (out, ascii, row->label, name_width, FALSE);
+    say (out, ascii, "  %-14s", metric->key);
+    say_padded (out, ascii, format_value (metric, difference->values[GTOP_BEFORE]).text, 9, TRUE);
+    g_string_append (out, ascii ? " -> " : " → ");
+    say_padded (out, ascii, format_value (metric, difference->values[GTOP_AFTER]).text, 8, FALSE);
+    say (out, ascii, " %7s  %s", gtop_format_change (difference->percent).text,
+         (difference->percent > 0) == (metric->unit == GTOP_UNIT_RATE) ? "better" : "worse");
+    g_string_append_c (out, '\n');
+  }
+  if (n_marked == 0)
+    g_string_append (out, n_judged
+                              ? "\nNo change exceeds the runs' own variation.\n"
+                              : "\nNothing is marked: a run's own variation takes three ticks of data to "
+                                "tell. Make the runs longer, or their ticks shorter with -d.\n");
+}
+
+static void say_table (GString *out, const GArray *rows, int name_width, gboolean ascii) {
+  g_string_append_printf (out, "\nB, and the change from A:\n  %-*s", name_width, "ELEMENT");
+  for (guint i = 0; i < N_COMPARED; i++)
+    g_string_append_printf (out, "%9s%*s", gtop_metric_find (compared[i])->title, i + 1 < N_COMPARED ? 8 : 0,
+                            "");
+  for (guint i = 0; i < rows->len; i++) {
+    const Row *row = &g_array_index (rows, Row, i);
+    say_padded (g_string_append (out, "\n  "), ascii, row->label, name_width, FALSE);
+    for (guint j = 0; j < N_COMPARED; j++) {
+      const GtopDifference *difference = &row->differences[j];
+      double after = difference->values[GTOP_AFTER];
+      say_padded (out, ascii, format_value (gtop_metric_find (compared[j]), after).text, 9, TRUE);
+      say (out, ascii, "%7s%c", isnan (after) ? "" : gtop_format_change (difference->percent).text,
+           difference->is_marked ? '*' : ' ');
+    }
+    while (out->str[out->len - 1] == ' ')
+      g_string_truncate (out, out->len - 1);
+  }
+  g_string_append_c (out, '\n');
+}
+
+void gtop_export_diff_text (const GtopComparison *comparison, gboolean ascii, GString *out) {
+  for (guint i = 0; i < 2; i++) {
+    const GtopSide *side = &comparison->sides[i];
+    const GtopVerdict *verdict = verdict_of (comparison, i);
+    g_autofree char *name = gtop_mask_secrets (side->name);
+    say (out, ascii, "%c  %s, %s", 'A' + i, name, gtop_format_time (side->figures->duration).text);
+    if (side->figures->model->lost)
+      say (out, ascii, ", %" G_GUINT64_FORMAT " records lost", side->figures->model->lost);
+    say (g_string_append (out, "\n   "), ascii, "[%s] %s", gtop_verdict_kind_name (verdict->kind),
+         verdict->text);
+    g_string_append_c (out, '\n');
+  }
+  say_bottleneck (g_string_append_c (out, '\n'), comparison, ascii);
+  say_unpaired (out, comparison, GTOP_AFTER, ascii);
+  say_unpaired (out, comparison, GTOP_BEFORE, ascii);
+
+  g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (Row));
+  int name_width = gtop_text_width (WHOLE);
+  add_row (rows, comparison, NULL);
+  GTOP_EACH (GtopPair, pair, comparison->pairs)
+    if (pair->in[GTOP_AFTER]) {
+      int width = gtop_text_width (pair->in[GTOP_AFTER]->label);
+      name_width = CLAMP (width, name_width, MAX_NAME_WIDTH);
+      add_row (rows, comparison, pair);
+    }
+  say_marked (out, rows, name_width, ascii);
+  say_table (out, rows, name_width, ascii);
+}
+
+static JsonObject *add_member (JsonObject *parent, const char *name) {
+  JsonObject *object = json_object_new ();
+  json_object_set_object_member (parent, name, object);
+  return object;
+}
+
+static void fill_changes (JsonObject *parent, const GtopComparison *comparison, const GtopPair *pair) {
+  for (guint i = 0; i < N_COMPARED; i++) {
+    const GtopMetric *metric = gtop_metric_find (compared[i]);
+    if (!pair && !gtop_metric_is_overall (metric))
+      continue;
+    GtopDifference difference = gtop_compare (comparison, pair, metric);
+    gboolean is_time = metric->unit == GTOP_UNIT_NS;
+    g_autofree char *name = g_strconcat (metric->key, is_time ? "_ns" : "", NULL);
+    JsonObject *object = add_member (parent, name);
+    set_number (object, "a", difference.values[GTOP_BEFORE], is_time);
+    set_number (object, "b", difference.values[GTOP_AFTER], is_time);
+    set_number (object, "change_pct", difference.percent, FALSE);
+    set_number (object, "variation", difference.variation, is_time);
+    json_object_set_boolean_member (object, "significant", difference.is_marked);
+  }
+}
+
+static void fill_run (JsonObject *object, const GtopSide *side) {
+  const GtopVerdict *worst = side->verdicts->pdata[0];
+  g_autofree char *valid = g_utf8_make_valid (side->name, -1), *name = gtop_mask_secrets (valid);
+  set_text (object, "input", name);
+  set_number (object, "duration_s", side->figures->duration / GTOP_SECOND, FALSE);
+  set_number (object, "lost_records", (double) side->figures->model->lost, TRUE);
+  gtop_json_fill_verdict (add_member (object, "verdict"), worst);
+}
+
+void gtop_export_diff_json (const GtopComparison *comparison, GString *out) {
+  g_autoptr (JsonObject) root = json_object_new ();
+  set_text (root, "schema", "gst-top-diff/1");
+  fill_run (add_member (root, "a"), &comparison->sides[GTOP_BEFORE]);
+  fill_run (add_member (root, "b"), &comparison->sides[GTOP_AFTER]);
+  JsonObject *bottleneck = add_member (root, "bottleneck");
+  gboolean is_known, moved = gtop_bottleneck_moved (comparison, &is_known);
+  set_text (bottleneck, "a", verdict_of (comparison, GTOP_BEFORE)->element);
+  set_text (bottleneck, "b", verdict_of (comparison, GTOP_AFTER)->element);
+  if (is_known)
+    json_object_set_boolean_member (bottleneck, "moved", moved);
+  else
+    json_object_set_null_member (bottleneck, "moved");
+  fill_changes (add_member (root, "overall"), comparison, NULL);
+
+  JsonArray *elements = add_array (root, "elements"), *added = add_array (root, "added"),
+            *gone = add_array (root, "gone");
+  GTOP_EACH (GtopPair, pair, comparison->pairs) {
+    const GtopElement *element = gtop_pair_element (pair);
+    JsonObject *object = add_object (elements);
+    set_text (object, "path", element->path);
+    set_text (object, "name", element->entity->name);
+    set_text (object, "factory", element->entity->type);
+    fill_changes (object, comparison, pair);
+    if (!is_in_both (pair))
+      json_array_add_string_element (pair->in[GTOP_AFTER] ? added : gone, element->label);
+  }
+  gtop_json_append (root, TRUE, out);
+}

@@ -1,0 +1,17 @@
+/* A run cut into a few stretches of about equal length, to tell how much its figures vary. */
+#pragma once
+
+#include "model/figures.h"
+
+#define GTOP_MAX_STRETCHES 16
+
+typedef struct GtopStretches GtopStretches;
+
+GtopStretches *gtop_stretches_new (void);
+void gtop_stretches_free (GtopStretches *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GtopStretches, gtop_stretches_free)
+
+/* Copies @tick. Whenever there are too many stretches, neighbours merge. */
+void gtop_stretches_add (GtopStretches *self, const GtopTick *tick);
+/* @model has had the same run. Returns: (transfer full): the GtopFigures of each stretch. */
+GPtrArray *gtop_stretches_figures (const GtopStretches *self, const GtopModel *model);
