@@ -1,5 +1,6 @@
 subdir('elements')
 subdir('programs')
+subdir('split')
 
 support = declare_dependency(
   include_directories: include_directories('.'),
@@ -13,6 +14,7 @@ unit_tests = [
   'readers',
   'advice',
   'dashboard',
+  'functions',
   'history',
   'gates',
   'machine',
@@ -34,6 +36,7 @@ live_tests = [
   'command',
   'estimate',
   'gates',
+  'functions',
   'logs',
   'shark',
   'launch',
@@ -56,6 +59,6 @@ python = find_program('python3')
 foreach name : live_tests
   test(name, python, args: ['-B', files('live/test_' + name + '.py')],
     env: {'GTOP_BUILD': meson.project_build_root()},
-    depends: [gst_top, tracer_plugin, test_elements, test_programs],
+    depends: [gst_top, tracer_plugin, test_elements, split_plugin, test_programs],
     protocol: 'tap', suite: 'live', is_parallel: false, timeout: 900)
 endforeach

@@ -113,6 +113,7 @@ gboolean gtop_options_parse (GtopOptions *self, char **arguments, GError **error
     { "report", 'r', 0, G_OPTION_ARG_NONE, &self->report,
       "No dashboard: print the whole run's figures at its end", NULL },
     { "record", 0, 0, G_OPTION_ARG_FILENAME, &self->record, "Also save the run, in a new file there", "DIR" },
+    { "functions", 0, 0, G_OPTION_ARG_NONE, &self->functions, "Sample hot functions from the start", NULL },
     { "follow", 'F', 0, G_OPTION_ARG_NONE, &self->follow,
       "Keep reading a growing PATH, as the dashboard does", NULL },
     { "format", 'f', 0, G_OPTION_ARG_STRING, &format, "text (default), json, csv, html or dot", "FORMAT" },

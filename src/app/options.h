@@ -7,7 +7,7 @@ typedef struct {
   guint64 delay_ns, window_ns;
   guint64 duration_ns; /* 0 for no limit, as with the next */
   guint64 iterations;
-  gboolean batch, report, follow, eos, verbose, version;
+  gboolean batch, report, follow, functions, eos, verbose, version;
   const GtopFormat *format; /* NULL where none was asked for */
   const GtopMetric *sort;
   gboolean is_sort_given;

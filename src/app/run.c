@@ -5,6 +5,7 @@
 #include "app/listener.h"
 #include "app/screen.h"
 #include "source/path.h"
+#include "source/symbols.h"
 
 #include <glib-unix.h>
 #include <stdio.h>
@@ -244,6 +245,16 @@ static void write_ending (Run *self, gboolean had_screen) {
                        : format_of (self));
 }
 
+static void start_sampling (GtopSource *source) {
+  if (!source->sample) {
+    g_message ("--functions needs a running pipeline; a recording shows what was sampled when it was made");
+    return;
+  }
+  if (gtop_symbols_missing)
+    g_message ("only modules will be shown: %s", gtop_symbols_missing);
+  source->sample (source, TRUE);
+}
+
 gboolean gtop_run (GtopSource *source, const GtopOptions *options, const GtopTheme *theme, GtopOutput *output,
                    GtopOutcome *outcome, GError **error) {
   static const GtopFeedHandlers handlers = { on_tick, on_status, on_end };
@@ -263,6 +274,8 @@ gboolean gtop_run (GtopSource *source, const GtopOptions *options, const GtopThe
     self.screen =
         gtop_screen_open (model, source, reporter, options, theme, on_interrupt, &self, &self.error);
   if (!self.error && source->start (source, feed, &self.error)) {
+    if (options->functions)
+      start_sampling (source);
     if (options->duration_ns)
       self.duration_source =
           g_timeout_add ((guint) (options->duration_ns / GTOP_MS), on_duration_over, &self);

@@ -22,6 +22,8 @@ struct GtopScreen {
   GtopDashboard dashboard;
   GtopSettings first_settings;
   GtopTuner *tuner; /* NULL for an input that is only watched */
+  GtopSource *source;
+  gboolean is_sampling;
   GtopRewind *rewind;
   GtopReporter *reporter; /* borrowed */
   char *status;
@@ -65,6 +67,14 @@ static gboolean is_large (const GtopScreen *self) {
 }
 
 /* With a large model, a key does not wait for the verdicts; they follow a moment later. */
+/* A process that is seen from outside has no tracer to ask. */
+static gboolean can_sample (const GtopScreen *self) {
+  GTOP_EACH (GtopElement, element, self->figures->elements)
+    if (!element->entry->gone_at && (element->entity->flags & GTOP_CPU_ONLY))
+      return FALSE;
+  return self->source->sample && !self->has_ended;
+}
+
 static GtopScene scene_of (GtopScreen *self) {
   const GtopSubject *subject = shown (self);
   if (!self->figures)
@@ -79,7 +89,9 @@ static GtopScene scene_of (GtopScreen *self) {
                       self->is_past ? "" : self->status,
                       self->has_ended && !self->is_past,
                       .is_frozen = subject == &self->frozen,
-                      .journal = &subject->journal };
+                      .journal = &subject->journal,
+                      .can_sample = can_sample (self),
+                      .is_sampling = self->is_sampling };
   if (self->tuner)
     gtop_tuner_describe (self->tuner, &scene, gtop_dashboard_subject (&self->dashboard, self->figures));
   return scene;
@@ -181,6 +193,15 @@ static void save (GtopScreen *self) {
   gtop_journal_add (&self->live.journal, self->live.model->time_ns, GTOP_TOPIC_CHANGE, text);
 }
 
+static void toggle_sampling (GtopScreen *self) {
+  self->is_sampling = !self->is_sampling;
+  self->source->sample (self->source, self->is_sampling);
+  gtop_dashboard_tell (&self->dashboard,
+                       self->is_sampling ? "Sampling hot functions, for each element's details; f stops."
+                                         : "Sampling has stopped; f starts it again.",
+                       FALSE);
+}
+
 static void carry_out (GtopScreen *self, const GtopCommand *command) {
   gboolean uses_mouse = self->dashboard.settings.uses_mouse;
   switch (command->kind) {
@@ -199,6 +220,7 @@ static void carry_out (GtopScreen *self, const GtopCommand *command) {
     gtop_subject_reset (&self->live);
     self->must_judge = TRUE;
     break;
+  case GTOP_COMMAND_TOGGLE_SAMPLING: toggle_sampling (self); break;
   case GTOP_COMMAND_TOGGLE_SCOPE:
     self->whole_run = !self->whole_run;
     forget_figures (self);
@@ -248,6 +270,8 @@ GtopScreen *gtop_screen_open (GtopModel *model, GtopSource *source, GtopReporter
   *self = (GtopScreen){ .live = gtop_subject_new (model),
                         .status = g_strdup (""),
                         .reporter = reporter,
+                        .source = source,
+                        .is_sampling = options->functions,
                         .on_quit = on_quit,
                         .data = data };
   self->rewind =

@@ -1,4 +1,5 @@
 #include "export/wording.h"
+#include "model/profile.h"
 
 #include "export/json_parts.h"
 #include "record/mask.h"
@@ -22,6 +23,25 @@ static const GtopMetric *set_group (JsonObject *parent, const GtopMetric *first,
   return metric - 1;
 }
 
+static void set_functions (JsonObject *object, const GtopElement *element) {
+  if (!gtop_was_sampled (element->figures)) {
+    json_object_set_null_member (object, "functions");
+    return;
+  }
+  double samples;
+  g_autoptr (GArray) functions = gtop_element_functions (element, &samples);
+  JsonArray *list = add_array (object, "functions");
+  for (guint i = 0; i < functions->len; i++) {
+    const GtopFunction *function = &g_array_index (functions, GtopFunction, i);
+    JsonObject *item = add_object (list);
+    set_text (item, "name", function->name);
+    set_text (item, "module", function->module);
+    set_number (item, "pct", function->percent, FALSE);
+    set_number (item, "samples", function->samples, TRUE);
+    set_text (item, "missing", function->missing);
+  }
+}
+
 static void fill_element (JsonObject *object, const GtopElement *element) {
   g_autofree char *unit = g_strconcat (gtop_counts_noun (gtop_element_counts (element)), "s", NULL);
   set_text (object, "path", element->path);
@@ -35,7 +55,7 @@ static void fill_element (JsonObject *object, const GtopElement *element) {
       metric = set_group (object, metric, element);
     else if (metric->json)
       set_number (object, metric->json, gtop_metric_read (metric, element), gtop_metric_is_whole (metric));
-  json_object_set_null_member (object, "functions");
+  set_functions (object, element);
   add_array (object, "spans");
 }
 
@@ -56,6 +76,8 @@ static void fill_thread (JsonObject *object, const GtopStage *stage) {
                                                        : NAN,
                 FALSE);
   json_object_set_object_member (object, "time_pct", times);
+  for (const GtopStageCounter *counter = gtop_stage_counters; counter->title; counter++)
+    set_number (object, counter->json, gtop_stage_counter_read (counter, stage), FALSE);
   JsonArray *members = add_array (object, "elements");
   GTOP_EACH (GtopShare, share, stage->shares)
     if (gtop_share_is_member (share))

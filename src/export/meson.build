@@ -13,6 +13,7 @@ export = declare_dependency(
     'html_plots.c',
     'json.c',
     'prometheus.c',
+    'profile_text.c',
     'text.c',
     'wording.c',
     dependencies: export_deps))

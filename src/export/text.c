@@ -1,17 +1,21 @@
 #include "config.h"
+#include "export/profile_text.h"
 #include "export/wording.h"
 
 #define BRIEF_ROWS 5
+#define FUNCTION_ROWS 10
 #define MAX_NAME_WIDTH 48 /* a longer name pushes its own row out, and not every row */
 
 static const char *const full_columns[] = {
-  "name",      "thread", "busy",    "cpu",          "count",        "mean",    "p50",  "p95",
-  "p99",       "max",    "max_fps", "fps",          "bytes_per_s",  "latency", "fill", "dropped",
-  "in_flight", "app",    "age",     "packets_lost", "packets_late", NULL
+  "name",         "thread", "busy",    "cpu",       "count",   "mean", "cpu_per_buffer",
+  "p50",          "p95",    "p99",     "max",       "max_fps", "fps",  "bytes_per_s",
+  "latency",      "fill",   "dropped", "in_flight", "app",     "age",  "packets_lost",
+  "packets_late", NULL
 };
 /* A report has the same in two tables, narrow enough to paste. */
-static const char *const cost_columns[] = { "name", "busy", "cpu",     "mean", "p50", "p95",
-                                            "p99",  "max",  "max_fps", "fps",  NULL };
+static const char *const cost_columns[] = { "name", "busy", "cpu", "mean", "cpu_per_buffer",
+                                            "p50",  "p95",  "p99", "max",  "max_fps",
+                                            "fps",  NULL };
 static const char *const flow_columns[] = { "name",    "thread", "count",        "bytes_per_s",
                                             "latency", "fill",   "dropped",      "in_flight",
                                             "app",     "age",    "packets_lost", "packets_late",
@@ -113,10 +117,13 @@ void gtop_export_text (const GtopReport *report, GString *out) {
     append_prospects (out, report);
     append_table (out, report, flow_columns, G_MAXUINT);
   }
+  if (!report->is_one_of_many && report->figures->stages->len > 0) {
+    append_table (out, report, time_columns, G_MAXUINT);
+    gtop_append_stage_counters (out, report);
+  }
+  gtop_append_functions (out, report, report->is_one_of_many ? BRIEF_ROWS : FUNCTION_ROWS);
   if (report->is_one_of_many)
     g_string_append_c (out, '\n');
-  else if (report->figures->stages->len > 0)
-    append_table (out, report, time_columns, G_MAXUINT);
   if (!report->is_one_of_many)
     g_string_append (out, "\ngst-top " GTOP_VERSION "; a dash is a value that was not measured.\n");
 }

@@ -10,6 +10,7 @@ static void element_free (gpointer data) {
   g_ptr_array_unref (self->inputs);
   g_ptr_array_unref (self->outputs);
   g_ptr_array_unref (self->shares);
+  g_clear_pointer (&self->functions, g_array_unref);
   g_free (self->path);
   g_free (self);
 }
@@ -165,6 +166,18 @@ static void add_device_part (const Builder *builder, const GtopEntry *entry) {
   g_ptr_array_add (builder->figures->device_parts, self);
 }
 
+static void add_function (const Builder *builder, const GtopEntry *entry) {
+  GtopElement *element = gtop_figures_element (builder->figures, entry->entity->parent);
+  GtopCounters counters = sum_up (builder, entry);
+  GtopHeat heat = { entry->entity, gtop_value (&counters, GTOP_SAMPLES) };
+  gtop_counters_clear (&counters);
+  if (!element || heat.samples == 0)
+    return;
+  if (!element->functions)
+    element->functions = g_array_new (FALSE, FALSE, sizeof heat);
+  g_array_append_val (element->functions, heat);
+}
+
 static void add_process (const Builder *builder, const GtopEntry *entry) {
   builder->figures->process = entry->entity;
   gtop_counters_clear (&builder->figures->process_counters);
@@ -264,7 +277,7 @@ GtopFigures *gtop_figures_new (const GtopModel *model, GtopScope scope, gboolean
   } passes[] = { { GTOP_KIND_PROCESS, add_process },    { GTOP_KIND_DEVICE, add_device_part },
                  { GTOP_KIND_ENGINE, add_device_part }, { GTOP_KIND_ELEMENT, add_element },
                  { GTOP_KIND_THREAD, add_stage },       { GTOP_KIND_PAD, add_pad },
-                 { GTOP_KIND_SHARE, add_share } };
+                 { GTOP_KIND_SHARE, add_share },        { GTOP_KIND_FUNCTION, add_function } };
   for (guint i = 0; i < G_N_ELEMENTS (passes); i++)
     GTOP_EACH (GtopEntry, entry, model->entries)
       if (entry->entity->kind == passes[i].kind && (!entry->gone_at || entry->gone_at >= builder.start_ns))

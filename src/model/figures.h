@@ -40,6 +40,12 @@ typedef struct {
   GtopTimes times;
 } GtopShare;
 
+/* How often an element was caught in one function. */
+typedef struct {
+  const GtopEntity *entity;
+  double samples;
+} GtopHeat;
+
 struct GtopElement {
   const GtopFigures *figures;
   const GtopEntry *entry;
@@ -50,6 +56,7 @@ struct GtopElement {
   const char *label;           /* its name, or its path where two share a name */
   GPtrArray *inputs, *outputs; /* of GtopPad */
   GPtrArray *shares;           /* of GtopShare */
+  GArray *functions;           /* nullable: of GtopHeat */
   double span;                 /* how long it was running */
   GtopTimes times;             /* over all its threads */
   gboolean has_times, has_runnable;

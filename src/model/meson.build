@@ -14,6 +14,7 @@ model = declare_dependency(
     'metrics.c',
     'model.c',
     'overall.c',
+    'profile.c',
     'snapshot.c',
     'stretches.c',
     'summary.c',

@@ -52,11 +52,12 @@ static void describe (GtopModel *self, GtopEntity *entity) {
     g_ptr_array_add (self->entries, entry);
     g_hash_table_insert (self->by_id, GUINT_TO_POINTER (entity->id), entry);
   }
-  /* Everything after the model may rely on a name. */
+  /* Everything after the model may rely on a name, but for a share or a function. */
   GtopEntity named = *entity;
   named.name = "?";
-  entry->entity = entity->name || entity->kind == GTOP_KIND_SHARE ? gtop_entity_masked (entity)
-                                                                  : gtop_entity_new (&named);
+  entry->entity = entity->name || entity->kind == GTOP_KIND_SHARE || entity->kind == GTOP_KIND_FUNCTION
+                      ? gtop_entity_masked (entity)
+                      : gtop_entity_new (&named);
   entry->gone_at = entity->flags & GTOP_GONE ? MAX (self->time_ns, 1) : 0;
 }
 

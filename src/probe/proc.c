@@ -18,7 +18,7 @@ gboolean gtop_proc_read (const char *path, char *text, gsize size) {
   return got > 0;
 }
 
-static gboolean read_task_file (int pid, int tid, const char *file, char *text, gsize size) {
+gboolean gtop_proc_read_task (int pid, int tid, const char *file, char *text, gsize size) {
   char path[64];
   if (pid)
     g_snprintf (path, sizeof path, "/proc/%d/task/%d/%s", pid, tid, file);
@@ -31,14 +31,18 @@ int gtop_proc_own_tid (void) {
   return (int) syscall (SYS_gettid);
 }
 
-guint64 gtop_proc_thread_cpu_ns (int tid) {
+clockid_t gtop_proc_thread_clock (int tid) {
   /* The kernel's encoding of a thread's clock, as pthread_getcpuclockid makes it from a pthread_t. */
-  return gtop_clock_ns ((clockid_t) (~(guint) tid << 3 | 6));
+  return (clockid_t) (~(guint) tid << 3 | 6);
+}
+
+guint64 gtop_proc_thread_cpu_ns (int tid) {
+  return gtop_clock_ns (gtop_proc_thread_clock (tid));
 }
 
 gboolean gtop_proc_schedstat (int pid, int tid, guint64 *cpu_ns, guint64 *runnable_ns) {
   char text[96], *at;
-  if (!read_task_file (pid, tid, "schedstat", text, sizeof text))
+  if (!gtop_proc_read_task (pid, tid, "schedstat", text, sizeof text))
     return FALSE;
   *cpu_ns = g_ascii_strtoull (text, &at, 10);
   *runnable_ns = g_ascii_strtoull (at, &at, 10);
@@ -52,7 +56,7 @@ gboolean gtop_proc_thread_runnable_ns (int tid, guint64 *out) {
 
 gboolean gtop_proc_thread_name (int tid, char name[GTOP_THREAD_NAME_BYTES]) {
   char text[GTOP_THREAD_NAME_BYTES + 1];
-  if (!read_task_file (0, tid, "comm", text, sizeof text))
+  if (!gtop_proc_read_task (0, tid, "comm", text, sizeof text))
     return FALSE;
   g_strlcpy (name, g_strchomp (text), GTOP_THREAD_NAME_BYTES);
   return TRUE;

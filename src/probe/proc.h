@@ -9,6 +9,8 @@
 
 /* Reads a small kernel file into @text, ending it with a NUL. Returns FALSE if it is absent or empty. */
 gboolean gtop_proc_read (const char *path, char *text, gsize size);
+/* The same for a thread's @file; @pid 0 is this process. */
+gboolean gtop_proc_read_task (int pid, int tid, const char *file, char *text, gsize size);
 
 /* Returns 0 where @clock cannot be read, as that of a thread that has exited. */
 static inline guint64 gtop_clock_ns (clockid_t clock) {
@@ -17,6 +19,7 @@ static inline guint64 gtop_clock_ns (clockid_t clock) {
 }
 
 int gtop_proc_own_tid (void);
+clockid_t gtop_proc_thread_clock (int tid);
 /* Returns 0 once the thread has exited. */
 guint64 gtop_proc_thread_cpu_ns (int tid);
 /* Time spent ready to run with no core. Returns FALSE where the kernel does not keep it. */

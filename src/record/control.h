@@ -14,4 +14,6 @@ typedef struct {
   void (*finish) (void);
   /* The name of the element that the calling thread is inside, or NULL. Safe in a signal handler. */
   const char *(*running_element) (void);
+  /* Starts or stops sampling functions. */
+  void (*sample) (gboolean is_wanted);
 } GtopControl;

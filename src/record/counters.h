@@ -50,6 +50,19 @@ typedef enum {
   GTOP_LOAD_PERMILLE,
   GTOP_LOAD_PEAK_PERMILLE,
   GTOP_FORGOTTEN, /* the process, in totals: elements so long gone that they are left out */
+  GTOP_SAMPLES,   /* a function or a site; on the process it is 0, and says that sampling was on */
+  /* A thread. */
+  GTOP_VOLUNTARY_SWITCHES,
+  GTOP_FORCED_SWITCHES,
+  GTOP_MINOR_FAULTS,
+  GTOP_MAJOR_FAULTS,
+  /* A thread, in pairs. A pair may have been counted for only part of the time, so only its ratio holds. */
+  GTOP_CYCLES,
+  GTOP_INSTRUCTIONS,
+  GTOP_BRANCHES,
+  GTOP_BRANCH_MISSES,
+  GTOP_CACHE_REFERENCES,
+  GTOP_CACHE_MISSES,
   GTOP_N_FIELDS
 } GtopField;
 

@@ -11,6 +11,10 @@ typedef enum {
   GTOP_KIND_SHARE,  /* one element on one thread */
   GTOP_KIND_DEVICE, /* a GPU or an accelerator; RSS_BYTES is the process's memory on it */
   GTOP_KIND_ENGINE, /* of a device, with a GtopEngine as its lane: busy for CPU out of SPAN */
+  /* Code that an element was sampled in. @type is its module, and @missing says why it has no @name. */
+  GTOP_KIND_FUNCTION,
+  /* The same from a tracer, gone at once: @name is an address in hex, @type a path, @detail a build id. */
+  GTOP_KIND_SITE,
   GTOP_N_KINDS
 } GtopKind;
 

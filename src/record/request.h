@@ -12,8 +12,10 @@
 
 #define GTOP_MAX_VIEWERS 16
 #define GTOP_MAX_REQUEST_BYTES 80
-/* The one later request: a byte that asks for an extra tick now. */
+/* Later requests are a byte each: for an extra tick now, and to start and stop sampling functions. */
 #define GTOP_ASK_FLUSH 'f'
+#define GTOP_ASK_SAMPLES 's'
+#define GTOP_ASK_NO_SAMPLES 'n'
 /* The byte with which a viewer tells a tracer that has called it that it is let in. */
 #define GTOP_ADMITTED 'a'
 

@@ -107,6 +107,10 @@ static void stop (GtopSource *source, GtopStop how) {
   g_atomic_int_set (&((Attach *) source)->is_stopping, TRUE);
 }
 
+static void sample (GtopSource *source, gboolean is_wanted) {
+  g_atomic_int_set (&((Attach *) source)->hub->wants_samples, is_wanted);
+}
+
 static void attach_free (GtopSource *source) {
   Attach *self = (Attach *) source;
   g_clear_pointer (&self->worker, g_thread_join);
@@ -127,7 +131,7 @@ GtopSource *gtop_attach_new (int pid, guint64 interval_ns, const char *plugin_di
     return NULL;
   }
   Attach *self = g_new (Attach, 1);
-  *self = (Attach){ .source = { .start = start, .stop = stop, .free = attach_free },
+  *self = (Attach){ .source = { .start = start, .stop = stop, .free = attach_free, .sample = sample },
                     .pid = pid,
                     .started_ns = stat.started_ns,
                     .interval_ns = interval_ns,

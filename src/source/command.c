@@ -250,6 +250,10 @@ static void stop (GtopSource *source, GtopStop how) {
   g_atomic_int_set (&((Command *) source)->wanted_stop, (int) how);
 }
 
+static void sample (GtopSource *source, gboolean is_wanted) {
+  g_atomic_int_set (&((Command *) source)->hub->wants_samples, is_wanted);
+}
+
 static void command_free (GtopSource *source) {
   Command *self = (Command *) source;
   g_clear_pointer (&self->worker, g_thread_join);
@@ -264,14 +268,16 @@ static void command_free (GtopSource *source) {
 GtopSource *gtop_command_new (char **words, guint64 interval_ns, const char *plugin_dir,
                               gboolean keeps_stdout) {
   Command *self = g_new (Command, 1);
-  *self = (Command){
-    .source = { .start = start, .stop = stop, .free = command_free, .writes_stdout = keeps_stdout },
-    .words = words,
-    .plugin_dir = g_strdup (plugin_dir),
-    .interval_ns = interval_ns,
-    .lacks_hooks = gtop_lacks_hooks (getpid ()),
-    .wanted_stop = RUNNING,
-    .stop = RUNNING
-  };
+  *self = (Command){ .source = { .start = start,
+                                 .stop = stop,
+                                 .free = command_free,
+                                 .sample = sample,
+                                 .writes_stdout = keeps_stdout },
+                     .words = words,
+                     .plugin_dir = g_strdup (plugin_dir),
+                     .interval_ns = interval_ns,
+                     .lacks_hooks = gtop_lacks_hooks (getpid ()),
+                     .wanted_stop = RUNNING,
+                     .stop = RUNNING };
   return &self->source;
 }

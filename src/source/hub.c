@@ -2,6 +2,7 @@
 
 #include "probe/door.h"
 #include "record/codec.h"
+#include "source/namer.h"
 #include "source/traced.h"
 
 #include <errno.h>
@@ -19,12 +20,15 @@ typedef struct {
   int fd, pid;
   GtopDecoder *decoder; /* NULL until it has answered */
   GtopMember *member;
+  GtopNamer *namer;
+  gboolean is_sampling;
   guint64 heard_until, reported_until; /* the ends of its last tick, and of its last regular one */
 } Line;
 
 static void line_free (gpointer data) {
   Line *line = data;
   close (line->fd);
+  gtop_namer_free (line->namer);
   g_clear_pointer (&line->decoder, gtop_decoder_free);
   g_free (line);
 }
@@ -54,7 +58,9 @@ guint64 gtop_hub_now (const GtopHub *self) {
 
 void gtop_hub_add (GtopHub *self, int fd, int pid) {
   Line *line = g_new (Line, 1);
-  *line = (Line){ .fd = fd, .pid = pid, .member = gtop_merger_join (self->merger, pid) };
+  *line = (Line){
+    .fd = fd, .pid = pid, .member = gtop_merger_join (self->merger, pid), .namer = gtop_namer_new (pid)
+  };
   g_ptr_array_add (self->lines, line);
 }
 
@@ -116,6 +122,7 @@ static void take_tick (GtopHub *self, Line *line, GtopTick *tick) {
   if (line->reported_until >= self->due_ns)
     self->reported_at = MIN (self->reported_at, gtop_hub_now (self));
   set_silent (self, FALSE);
+  gtop_namer_apply (line->namer, tick);
   gtop_hub_add_tick (self, line->member, tick);
 }
 
@@ -161,7 +168,17 @@ static guint64 send_at (const GtopHub *self) {
   return self->due_ns;
 }
 
+static void ask_for_samples (GtopHub *self) {
+  gboolean is_wanted = g_atomic_int_get (&self->wants_samples);
+  char request = is_wanted ? GTOP_ASK_SAMPLES : GTOP_ASK_NO_SAMPLES;
+  GTOP_EACH (Line, line, self->lines)
+    if (line->decoder && line->is_sampling != is_wanted &&
+        send (line->fd, &request, 1, MSG_DONTWAIT | MSG_NOSIGNAL) == 1)
+      line->is_sampling = is_wanted;
+}
+
 gboolean gtop_hub_wait (GtopHub *self) {
+  ask_for_samples (self);
   guint64 left_ms = (gtop_minus (send_at (self), gtop_hub_now (self)) + GTOP_MS - 1) / GTOP_MS;
   read_lines (self, (int) MIN (left_ms, WAIT_MS));
   if (gtop_hub_now (self) < send_at (self))

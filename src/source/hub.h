@@ -13,6 +13,7 @@ typedef struct {
   gboolean was_heard; /* a tracer has agreed to send ticks */
   GtopAnswer refusal; /* the latest, or 0 */
   char *refusal_text;
+  int wants_samples; /* atomic: any thread may set it */
 
   /* Private. Times are since the origin. */
   GtopFeed *feed;

@@ -2,6 +2,7 @@
 
 #include "record/control.h"
 #include "source/description.h"
+#include "source/namer.h"
 #include "source/player.h"
 #include "source/steward.h"
 #include "source/stream.h"
@@ -15,6 +16,7 @@ typedef struct {
   GtopLaunchOptions options;
   GtopSteward *steward;
   GtopEntity *process; /* the reader's: as it was last passed on */
+  GtopNamer *namer;    /* the reader's */
   GtopFeed *feed;
   int records_fd;
   GThread *player, *reader;
@@ -76,12 +78,15 @@ static void on_tick (GtopTick *tick, gpointer data) {
     self->process = gtop_entity_new (&draft);
     g_ptr_array_insert (tick->entities, 0, gtop_entity_ref (self->process));
   }
+  gtop_namer_apply (self->namer, tick);
   gtop_feed_tick (self->feed, tick);
 }
 
 static gpointer read_records (gpointer data) {
   Launch *self = data;
+  self->namer = gtop_namer_new (0);
   gtop_stream_read (self->records_fd, on_tick, self, NULL);
+  g_clear_pointer (&self->namer, gtop_namer_free);
   close (self->records_fd);
   part_ended (self);
   return NULL;
@@ -150,6 +155,10 @@ static void stop (GtopSource *source, GtopStop how) {
   pipeline_ended (self);
 }
 
+static void sample (GtopSource *source, gboolean is_wanted) {
+  control->sample (is_wanted);
+}
+
 static void launch_free (GtopSource *source) {
   Launch *self = (Launch *) source;
   g_clear_pointer (&self->player, g_thread_join);
@@ -171,6 +180,7 @@ GtopSource *gtop_launch_new (const GtopLaunchOptions *options, GError **error) {
   *self = (Launch){ .source = { .start = start,
                                 .stop = stop,
                                 .free = launch_free,
+                                .sample = sample,
                                 .writes_stdout = gtop_pipeline_writes_stdout (pipeline),
                                 .tuning = gtop_steward_tuning (steward) },
                     .options = *options,

@@ -1,4 +1,5 @@
-source_deps = [probe, gst, libm, dependency('gmodule-no-export-2.0')]
+libdw = dependency('libdw', version: '>= 0.170', required: get_option('libdw'))
+source_deps = [libdw, probe, gst, libm, dependency('gmodule-no-export-2.0')]
 source = declare_dependency(
   dependencies: source_deps,
   link_with: static_library('source',
@@ -22,6 +23,7 @@ source = declare_dependency(
     'log/stats.c',
     'merger.c',
     'messages.c',
+    'namer.c',
     'outside.c',
     'path.c',
     'player.c',
@@ -34,6 +36,7 @@ source = declare_dependency(
     'shark/subjects.c',
     'recording.c',
     'stream.c',
+    libdw.found() ? 'symbols.c' : 'no_symbols.c',
     'tape.c',
     'traced.c',
     dependencies: source_deps))

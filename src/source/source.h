@@ -17,6 +17,8 @@ struct GtopSource {
   void (*stop) (GtopSource *self, GtopStop how);
   /* Only before it starts, or after an end that was not forced by GTOP_STOP_ABANDON. */
   void (*free) (GtopSource *self);
+  /* Starts or stops sampling functions, after the start. NULL for an input that is only read. */
+  void (*sample) (GtopSource *self, gboolean is_wanted);
   int exit_status;        /* set before the end, where a program that was run has one to pass on */
   int permille_read;      /* atomic: how far into a file it is; 0 for an input whose end is not known */
   gboolean writes_stdout; /* the watched pipeline's data goes there, so nothing else may */

@@ -1,5 +1,6 @@
 #include "tracer/collector.h"
 
+#include "tracer/profiler.h"
 #include "tracer/survey.h"
 #include "tracer/workers.h"
 
@@ -21,6 +22,7 @@ static struct {
   guint64 interval_ns, origin;
   GQueue arrivals; /* of GtopSubscriber */
   gboolean running, finishing, has_launcher;
+  int host_wants_samples; /* atomic: the gst-top that this process is */
   guint flushes_asked, flushes_done;
   gint64 flushing_us; /* in all */
 } shared;
@@ -29,6 +31,7 @@ static struct {
 static struct {
   GtopSurvey *survey;
   GtopServer *server;
+  GtopProfiler *profiler; /* NULL while nobody wants samples */
   GPtrArray *subscribers;
   guint64 checkpoint_at, tick_at, sample_at;
   guint extra_ticks;
@@ -58,11 +61,31 @@ static void update_subscribers (void) {
     g_ptr_array_add (own.subscribers, g_queue_pop_head (&shared.arrivals));
 }
 
+static void update_profiler (void) {
+  gboolean is_wanted = FALSE;
+  GTOP_EACH (GtopSubscriber, subscriber, own.subscribers) {
+    if (subscriber->kind == GTOP_SUBSCRIBER_LOCAL && !subscriber->is_recording)
+      subscriber->wants_samples = g_atomic_int_get (&shared.host_wants_samples);
+    is_wanted |= subscriber->wants_samples;
+  }
+  if (!is_wanted)
+    g_clear_pointer (&own.profiler, gtop_profiler_free);
+  else if (!own.profiler)
+    own.profiler = gtop_profiler_new ();
+  if (own.profiler)
+    gtop_profiler_poll (own.profiler);
+}
+
 static guint64 next_tick_at (void) {
   guint64 at = own.tick_at;
   GTOP_EACH (GtopSubscriber, subscriber, own.subscribers)
     at = MIN (at, MIN (subscriber->due_at, subscriber->extra_at));
   return at;
+}
+
+static guint64 next_wake_at (void) {
+  guint64 at = MIN (own.sample_at, next_tick_at ());
+  return own.profiler ? MIN (at, monotonic_ns () + GTOP_PROFILER_POLL_NS) : at;
 }
 
 static void cut_tick (guint flags, guint64 now) {
@@ -75,12 +98,14 @@ static void cut_tick (guint flags, guint64 now) {
   own.extra_ticks = flags & GTOP_TICK_EXTRA ? own.extra_ticks + 1 : 0;
 
   g_autoptr (GtopTick) tick = gtop_survey_tick (own.survey, flags | (checkpoint ? GTOP_TICK_CHECKPOINT : 0));
+  g_autoptr (GtopTick) sampled = own.profiler ? gtop_profiler_extend (own.profiler, tick) : NULL;
   GTOP_EACH (GtopSubscriber, subscriber, own.subscribers)
-    gtop_subscriber_offer (subscriber, tick, shared.origin, now);
+    gtop_subscriber_offer (subscriber, subscriber->wants_samples ? sampled : tick, shared.origin, now);
 }
 
 static void do_what_is_due (gboolean overslept, gboolean flushes) {
   update_subscribers ();
+  update_profiler ();
   guint64 now = monotonic_ns ();
   GTOP_EACH (GtopSubscriber, subscriber, own.subscribers)
     if (flushes && subscriber->kind == GTOP_SUBSCRIBER_LAUNCHER)
@@ -118,7 +143,9 @@ static void say_goodbye (void) {
   gtop_work_begin ();
   g_clear_pointer (&own.server, gtop_server_free);
   update_subscribers ();
+  update_profiler ();
   cut_tick (GTOP_TICK_LAST, monotonic_ns ());
+  g_clear_pointer (&own.profiler, gtop_profiler_free);
   g_clear_pointer (&own.survey, gtop_survey_free);
   g_autoptr (GPtrArray) subscribers = g_steal_pointer (&own.subscribers);
   gtop_work_end ();
@@ -134,7 +161,7 @@ static gpointer collect (gpointer unused) {
   gtop_workers_exclude (gtop_proc_own_tid ());
   gtop_work_end ();
   guint asked;
-  for (guint64 wake_at; sleep_until (wake_at = MIN (own.sample_at, next_tick_at ()), &asked);) {
+  for (guint64 wake_at; sleep_until (wake_at = next_wake_at (), &asked);) {
     gboolean flushes = asked != shared.flushes_done;
     gtop_work_begin ();
     do_what_is_due (monotonic_ns () > wake_at + SUSPENSION_NS, flushes);
@@ -172,6 +199,10 @@ void gtop_collector_add (GtopSubscriber *subscriber) {
 void gtop_collector_add_local (int fd, const char *label, guint64 interval_ns) {
   gtop_collector_add (
       gtop_subscriber_new (GTOP_SUBSCRIBER_LOCAL, fd, label, &(GtopRequest){ interval_ns, shared.origin }));
+}
+
+void gtop_collector_sample (gboolean is_wanted) {
+  g_atomic_int_set (&shared.host_wants_samples, is_wanted);
 }
 
 void gtop_collector_flush (void) {

@@ -225,6 +225,7 @@ void gtop_harvest_threads (GtopTick *tick, GPtrArray *described) {
     guint64 runnable = 0;
     gboolean has_name = gtop_proc_thread_name (thread->tid, name);
     gboolean has_runnable = gtop_proc_thread_runnable_ns (thread->tid, &runnable);
+    GtopUsage usage = gtop_usage_of (thread->tid);
     GTOP_LOCKED;
     if (thread->ended_at) {
       runnable = thread->final_runnable;
@@ -233,6 +234,8 @@ void gtop_harvest_threads (GtopTick *tick, GPtrArray *described) {
       memcpy (thread->name, name, sizeof name);
     }
     harvest_time (thread, tick, described, has_runnable ? &runnable : NULL);
+    gtop_usage_put (&thread->reported_usage, thread->ended_at ? &thread->final_usage : &usage,
+                    gtop_tick_counters (tick, thread->id));
     harvest_routes (thread);
     if (thread->ended_at && g_ptr_array_remove (gtop_tracer.threads, thread))
       gtop_thread_unref (thread);

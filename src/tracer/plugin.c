@@ -187,7 +187,8 @@ static const char *running_element (void) {
   return node && node->description ? node->description->name : NULL;
 }
 
-G_MODULE_EXPORT const GtopControl gtop_control = { attach, gtop_collector_finish, running_element };
+G_MODULE_EXPORT const GtopControl gtop_control = { attach, gtop_collector_finish, running_element,
+                                                   gtop_collector_sample };
 
 static gboolean plugin_init (GstPlugin *plugin) {
   return gst_tracer_register (plugin, "top", gst_top_tracer_get_type ());

@@ -21,6 +21,7 @@ GtopSubscriber *gtop_subscriber_new (GtopSubscriberKind kind, int fd, const char
     .due_at = gtop_request_next_due (request, now + (is_visitor ? request->interval_ns / 2 : 0)),
     .extra_at = is_visitor ? now : NEVER,
     .is_joining = is_visitor,
+    .is_recording = label != NULL,
   };
   self->outlet = gtop_outlet_new (fd, label);
   return self;
@@ -43,6 +44,8 @@ gboolean gtop_subscriber_listen (GtopSubscriber *self, guint64 now) {
   for (ssize_t i = 0; i < got; i++)
     if (requests[i] == GTOP_ASK_FLUSH)
       self->extra_at = now;
+    else if (requests[i] == GTOP_ASK_SAMPLES || requests[i] == GTOP_ASK_NO_SAMPLES)
+      self->wants_samples = requests[i] == GTOP_ASK_SAMPLES;
   return got > 0 || (got < 0 && errno == EAGAIN);
 }
 

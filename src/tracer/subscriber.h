@@ -20,6 +20,8 @@ typedef struct {
   GtopRequest request;
   guint64 due_at, extra_at; /* its next regular tick, and its next extra one or G_MAXUINT64 */
   gboolean is_joining;
+  gboolean is_recording;
+  gboolean wants_samples; /* only a viewer can name functions, so a recording never does */
 } GtopSubscriber;
 
 /* Takes @fd. @label is as for an outlet. */

@@ -67,6 +67,7 @@ GtopThread *gtop_thread_begin (guint64 now) {
   self->started_at = self->slice_start = self->cpu_mark_at = now;
   self->cpu_mark = gtop_clock_ns (CLOCK_THREAD_CPUTIME_ID);
   gtop_proc_thread_runnable_ns (self->tid, &self->reported_runnable);
+  self->reported_usage = gtop_usage_own ();
   prctl (PR_GET_NAME, self->name);
   gtop_tracer.live_threads++;
   g_ptr_array_add (gtop_tracer.threads, g_atomic_rc_box_acquire (self));
@@ -85,6 +86,7 @@ void gtop_thread_end (guint64 now) {
   self->ended_at = now;
   self->final_runnable = runnable;
   self->has_final_runnable = has_runnable;
+  self->final_usage = gtop_usage_own ();
   prctl (PR_GET_NAME, self->name);
   gtop_tracer.live_threads--;
   gtop_routes_clear (self);

@@ -2,6 +2,7 @@
  * element that was running. Only the thread itself writes; the collector reads with GTOP_LOAD. */
 #pragma once
 
+#include "probe/effort.h"
 #include "tracer/objects.h"
 
 /* A slice shorter than this is taken as all CPU, since reading the CPU clock is a system call. Where a wait
@@ -85,10 +86,12 @@ typedef struct {
   guint32 owner_id;
   guint64 started_at, ended_at, final_runnable;
   gboolean has_final_runnable;
+  GtopUsage final_usage;
   char name[GTOP_THREAD_NAME_BYTES];
 
   /* The collector's. */
   guint64 reported_span, reported_runnable;
+  GtopUsage reported_usage;
 } GtopThread;
 
 /* NULL on a thread that is not being followed. */

@@ -137,6 +137,18 @@ void gtop_workers_release (int tid) {
   worker_of (tid)->excluded = FALSE;
 }
 
+GArray *gtop_workers_list (void) {
+  GArray *list = g_array_new (FALSE, FALSE, sizeof (GtopWorker));
+  WORKERS_LOCKED;
+  g_autoptr (GList) all = workers ? g_hash_table_get_values (workers) : NULL;
+  for (const GList *l = all; l; l = l->next) {
+    const Worker *worker = l->data;
+    if (worker->owner)
+      g_array_append_vals (list, &(GtopWorker){ worker->tid, worker->owner->id }, 1);
+  }
+  return list;
+}
+
 void gtop_workers_harvest (GtopTick *tick) {
   WORKERS_LOCKED;
   take_census (); /* a thread that replaced another leaves the count unchanged */

@@ -15,3 +15,11 @@ void gtop_workers_release (int tid);
 /* Adds the workers' time since the last call to their elements' counters. For the collector, with no lock
  * held. */
 void gtop_workers_harvest (GtopTick *tick);
+
+typedef struct {
+  int tid;
+  guint32 owner_id;
+} GtopWorker;
+
+/* Returns: (transfer full): a GtopWorker for each thread that is known to work for an element. */
+GArray *gtop_workers_list (void);

@@ -18,6 +18,7 @@ typedef enum {
   GTOP_COMMAND_QUIT,
   GTOP_COMMAND_RESET,
   GTOP_COMMAND_SAVE,
+  GTOP_COMMAND_TOGGLE_SAMPLING, /* only from a scene that can sample */
   /* These come only from a scene that is tunable. */
   GTOP_COMMAND_SET_PROPERTY,
   GTOP_COMMAND_APPLY,

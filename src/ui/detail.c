@@ -1,6 +1,7 @@
 #include "ui/detail.h"
 
 #include "ui/chart.h"
+#include "ui/profile_panel.h"
 #include "ui/widgets.h"
 
 #define LEAST_PANEL_WIDTH 38
@@ -169,8 +170,10 @@ static void write_pads_and_threads (GtopPage *page, const Subject *subject) {
   gtop_draw_heading (gtop_page_take (page, 1), "Threads, and who shares them");
   top = page->row;
   GTOP_EACH (GtopShare, share, element->shares)
-    if (gtop_share_is_member (share))
+    if (gtop_share_is_member (share)) {
       gtop_draw_stage (gtop_page_take (page, 2), subject->scene, share->stage);
+      gtop_write_stage_counters (page, subject->scene, share->stage);
+    }
   if (page->row == top)
     gtop_page_text (page, 1, GTOP_STYLE_FAINT, "None are known.");
 }
@@ -226,12 +229,13 @@ static void write_sections (GtopPage *page, gpointer data) {
   const Subject *subject = data;
   int *starts = subject->detail->section_rows;
   g_autoptr (GString) figures = g_string_new (subject->element->path);
-  append_figures (figures, subject->element, "cpu max_fps dropped", FALSE);
+  append_figures (figures, subject->element, "cpu mean cpu_per_buffer max_fps dropped", FALSE);
   append_figures (figures, subject->element,
                   "app in_flight queue_buffers queue_time packets_lost packets_late", TRUE);
   gtop_page_text (page, 1, GTOP_STYLE_TEXT, figures->str);
   draw_proctime (next_panel (page, 0, 2, TIME_ROWS), subject->element);
   draw_times (next_panel (page, 1, 2, TIME_ROWS), subject->element);
+  gtop_write_functions (page, subject->scene, subject->element);
   starts[CHARTS] = page->row;
   write_charts (page, subject);
   starts[PADS] = page->row;

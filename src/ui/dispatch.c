@@ -174,6 +174,9 @@ static GtopCommand press_anywhere (GtopDashboard *self, const GtopScene *scene, 
   case GTOP_ACTION_FOLLOW: return command (GTOP_COMMAND_FOLLOW);
   case GTOP_ACTION_RESET: return command (GTOP_COMMAND_RESET);
   case GTOP_ACTION_SAVE: return command (GTOP_COMMAND_SAVE);
+  case GTOP_ACTION_SAMPLE:
+    return scene->can_sample ? command (GTOP_COMMAND_TOGGLE_SAMPLING)
+                             : refuse (self, "Only a running pipeline that has the tracer can be sampled.");
   case GTOP_ACTION_THEME: return command (GTOP_COMMAND_NEXT_THEME);
   case GTOP_ACTION_UNDO: return command (GTOP_COMMAND_UNDO);
   case GTOP_ACTION_PAUSE: return command (GTOP_COMMAND_TOGGLE_PAUSE);

@@ -33,6 +33,7 @@ const GtopBinding gtop_bindings[] = {
   { GTOP_ACTION_COLUMNS, { GTOP_KEY_F (2), 'c' }, "Columns", IN (ELEMENTS), FALSE, "Choose the columns" },
   { GTOP_ACTION_PAUSE, { 'p' }, "Pause", ALL, TRUE, "Pause or resume the pipeline" },
   { GTOP_ACTION_FREEZE, { 'Z' }, "Freeze", ALL, FALSE, "Freeze the screen, or let it run; measuring goes on" },
+  { GTOP_ACTION_SAMPLE, { 'f' }, NULL, 0, FALSE, "Start or stop sampling hot functions, which the details show" },
   { GTOP_ACTION_STEP, { '[', ']' }, NULL, 0, FALSE, "Go a tick back in the run, or on" },
   { GTOP_ACTION_STRIDE, { '{', '}' }, NULL, 0, FALSE, "Go 10 s back or on; twice as far each time, and half as far on turning" },
   { GTOP_ACTION_VERDICT_CHANGE, { '(', ')' }, NULL, 0, FALSE, "Go to the last change of verdict, or the next" },

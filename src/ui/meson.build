@@ -21,6 +21,7 @@ ui = declare_dependency(
     'page.c',
     'picker.c',
     'popup.c',
+    'profile_panel.c',
     'queues_view.c',
     'settings.c',
     'table.c',

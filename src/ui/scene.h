@@ -13,7 +13,8 @@ typedef struct {
   const GtopHistory *history;
   const char *status; /* what the input is doing or waiting for; "" for nothing */
   gboolean has_ended, is_frozen;
-  const GtopJournal *journal; /* nullable */
+  const GtopJournal *journal;       /* nullable */
+  gboolean can_sample, is_sampling; /* functions */
   /* Only a pipeline that gst-top launched has the rest. */
   gboolean is_tunable;
   const GPtrArray *changes;    /* nullable: of GtopChange, oldest first */

@@ -1,0 +1,55 @@
+#include "model/profile.h"
+
+#include <string.h>
+
+const GtopStageCounter gtop_stage_counters[] = {
+  { "voluntary_switches_per_s", "SLEEPS/S", GTOP_VOLUNTARY_SWITCHES, GTOP_SPAN, GTOP_SECOND, FALSE },
+  { "involuntary_switches_per_s", "PREEMPTED/S", GTOP_FORCED_SWITCHES, GTOP_SPAN, GTOP_SECOND, FALSE },
+  { "minor_faults_per_s", "FAULTS/S", GTOP_MINOR_FAULTS, GTOP_SPAN, GTOP_SECOND, FALSE },
+  { "major_faults_per_s", "MAJOR/S", GTOP_MAJOR_FAULTS, GTOP_SPAN, GTOP_SECOND, FALSE },
+  { "instructions_per_cycle", "IPC", GTOP_INSTRUCTIONS, GTOP_CYCLES, 1, TRUE },
+  { "branch_miss_pct", "BRANCH MISS%", GTOP_BRANCH_MISSES, GTOP_BRANCHES, 100, TRUE },
+  { "cache_miss_pct", "CACHE MISS%", GTOP_CACHE_MISSES, GTOP_CACHE_REFERENCES, 100, TRUE },
+  { 0 },
+};
+
+double gtop_stage_counter_read (const GtopStageCounter *self, const GtopStage *stage) {
+  double base = gtop_counters_get (&stage->counters, self->base);
+  double ratio = base > 0 ? gtop_counters_get (&stage->counters, self->count) / base : NAN;
+  /* On some processors the two cache events are of different caches, and their ratio is no share. */
+  return self->scale == 100 && ratio > 1 ? NAN : self->scale * ratio;
+}
+
+gboolean gtop_was_sampled (const GtopFigures *figures) {
+  return gtop_counters_has (&figures->process_counters, GTOP_SAMPLES);
+}
+
+static int compare_functions (gconstpointer left, gconstpointer right) {
+  const GtopFunction *a = left, *b = right;
+  int order = (a->samples < b->samples) - (a->samples > b->samples);
+  order = order ? order : g_strcmp0 (a->name, b->name);
+  return order ? order : strcmp (a->module, b->module);
+}
+
+GArray *gtop_element_functions (const GtopElement *element, double *samples) {
+  GArray *functions = g_array_new (FALSE, FALSE, sizeof (GtopFunction));
+  *samples = 0;
+  for (guint i = 0; element->functions && i < element->functions->len; i++) {
+    const GtopHeat *heat = &g_array_index (element->functions, GtopHeat, i);
+    GtopFunction function = { heat->entity->name, heat->entity->type ? heat->entity->type : "?",
+                              heat->entity->missing, heat->samples, 0 };
+    g_array_append_val (functions, function);
+    *samples += heat->samples;
+  }
+  for (guint i = 0; i < functions->len; i++)
+    g_array_index (functions, GtopFunction, i).percent =
+        100 * g_array_index (functions, GtopFunction, i).samples / *samples;
+  g_array_sort (functions, compare_functions);
+  return functions;
+}
+
+char *gtop_function_label (const GtopFunction *self) {
+  return self->name      ? g_strdup (self->name)
+         : self->missing ? g_strdup_printf ("- (%s)", self->missing)
+                         : g_strdup ("-");
+}

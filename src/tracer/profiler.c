@@ -1,0 +1,190 @@
+#include "tracer/profiler.h"
+
+#include "tracer/pulse.h"
+#include "tracer/sites.h"
+#include "tracer/workers.h"
+
+#define EAGER_POLLS 5 /* a thread is born with every signal blocked, so a new one is tried again at once */
+
+/* A thread that is sampled, or would be. */
+typedef struct {
+  int tid;
+  GtopThread *thread; /* owned; NULL for a worker that never pushes */
+  guint32 owner_id;   /* the element that it is a worker of, or 0 */
+  GtopPulse *pulse;
+  const char *obstacle; /* why there is no pulse */
+  guint polls, last_poll;
+  gboolean was_hit;  /* since the last tick */
+  guint64 billed_ns; /* the CPU time that samples, taken or missed, stand for */
+  gboolean has_tried_groups;
+  GtopEventGroup groups[GTOP_N_PAIRS];
+} Target;
+
+struct GtopProfiler {
+  GHashTable *targets; /* by thread id */
+  GtopSites *sites;
+  int signal;
+  guint polls, groups_allowed;
+};
+
+#define EACH_TARGET(target, self)                                                                            \
+  GHashTableIter iter;                                                                                       \
+  Target *target; /* NOLINT(bugprone-macro-parentheses) */                                                   \
+  for (g_hash_table_iter_init (&iter, (self)->targets);                                                      \
+       g_hash_table_iter_next (&iter, NULL, (gpointer *) &(target));)
+
+static void target_free (gpointer data) {
+  Target *target = data;
+  g_clear_pointer (&target->pulse, gtop_pulse_stop);
+  g_clear_pointer (&target->thread, gtop_thread_unref);
+  for (guint i = 0; i < GTOP_N_PAIRS; i++)
+    gtop_event_group_close (&target->groups[i]);
+  g_free (target);
+}
+
+GtopProfiler *gtop_profiler_new (void) {
+  GtopProfiler *self = g_new (GtopProfiler, 1);
+  *self = (GtopProfiler){ .targets = g_hash_table_new_full (NULL, NULL, NULL, target_free),
+                          .sites = gtop_sites_new (),
+                          .groups_allowed = gtop_event_groups_allowed () };
+  return self;
+}
+
+void gtop_profiler_free (GtopProfiler *self) {
+  g_hash_table_unref (self->targets);
+  gtop_pulse_release_signal ();
+  gtop_sites_free (self->sites);
+  g_free (self);
+}
+
+static guint32 element_of (const Target *target, const GtopCell *wanted) {
+  if (!target->thread)
+    return target->owner_id;
+  GTOP_LOCKED;
+  GTOP_EACH (GtopCell, cell, target->thread->cells)
+    if (cell == wanted)
+      return cell->node->id;
+  return target->owner_id;
+}
+
+static void drain (GtopProfiler *self, Target *target) {
+  for (GtopHit hit; target->pulse && gtop_pulse_next (target->pulse, &hit);) {
+    guint32 element_id = element_of (target, hit.cell);
+    target->was_hit = TRUE;
+    if (element_id)
+      gtop_sites_add (self->sites, element_id, hit.address);
+  }
+}
+
+static void arm (const GtopProfiler *self, Target *target) {
+  gboolean is_deaf = self->signal && gtop_thread_blocks_signal (target->tid, self->signal);
+  target->pulse = self->signal && !is_deaf ? gtop_pulse_start (target->tid, target->thread) : NULL;
+  target->obstacle = !self->signal ? "the program handles or blocks every signal that sampling could use"
+                     : is_deaf     ? "a thread blocks the signal that sampling uses"
+                                   : "the process may have no more timers";
+}
+
+static void open_groups (const GtopProfiler *self, Target *target) {
+  guint open = 0;
+  EACH_TARGET (other, self)
+  for (guint i = 0; i < GTOP_N_PAIRS; i++)
+    open += other->groups[i].pair != NULL;
+  for (guint i = 0; i < GTOP_N_PAIRS && open < self->groups_allowed; i++)
+    open += gtop_event_group_open (&target->groups[i], &gtop_hardware_pairs[i], target->tid);
+  target->has_tried_groups = TRUE;
+}
+
+/* A pool's thread serves one task after another, and is a new target each time. */
+static Target *follow (GtopProfiler *self, int tid, GtopThread *thread) {
+  Target *target = g_hash_table_lookup (self->targets, GINT_TO_POINTER (tid));
+  if (target && target->last_poll == self->polls)
+    return target;
+  if (!target || target->thread != thread) {
+    target = g_new (Target, 1);
+    *target = (Target){ .tid = tid,
+                        .thread = thread ? g_atomic_rc_box_acquire (thread) : NULL,
+                        .billed_ns = gtop_proc_thread_cpu_ns (tid) };
+    g_hash_table_insert (self->targets, GINT_TO_POINTER (tid), target);
+  }
+  target->last_poll = self->polls;
+  target->owner_id = 0;
+  if (!target->pulse && target->polls++ < EAGER_POLLS)
+    arm (self, target);
+  return target;
+}
+
+static gboolean is_stale (gpointer tid, gpointer target, gpointer self) {
+  return ((Target *) target)->last_poll != ((GtopProfiler *) self)->polls;
+}
+
+void gtop_profiler_poll (GtopProfiler *self) {
+  int signal = gtop_pulse_claim_signal ();
+  gtop_sites_refresh (self->sites);
+  EACH_TARGET (target, self) {
+    drain (self, target);
+    if (signal != self->signal) {
+      g_clear_pointer (&target->pulse, gtop_pulse_stop);
+      target->polls = 0;
+    }
+  }
+  self->signal = signal;
+  self->polls++;
+  g_autoptr (GPtrArray) threads = gtop_copy_list (gtop_tracer.threads, gtop_thread_unref);
+  GTOP_EACH (GtopThread, thread, threads) {
+    target = GTOP_LOAD (thread->ended_at) ? NULL : follow (self, thread->tid, thread);
+    if (target && !target->has_tried_groups && GTOP_LOAD (thread->owner_id))
+      open_groups (self, target);
+  }
+  g_autoptr (GArray) workers = gtop_workers_list ();
+  for (guint i = 0; i < workers->len; i++) {
+    const GtopWorker *worker = &g_array_index (workers, GtopWorker, i);
+    follow (self, worker->tid, NULL)->owner_id = worker->owner_id;
+  }
+  g_hash_table_foreach_remove (self->targets, is_stale, self);
+}
+
+/* A streaming thread's CPU time is known element by element; a worker's is all its owner's. */
+static void note_missed (GtopProfiler *self, Target *target, const GtopTick *tick, guint64 cpu_ns) {
+  guint64 period = gtop_pulse_period_ns ();
+  if (!target->thread) {
+    gtop_sites_add_missed (self->sites, target->owner_id, (cpu_ns + period / 2) / period, target->obstacle);
+    return;
+  }
+  GTOP_LOCKED;
+  GTOP_EACH (GtopCell, cell, target->thread->cells) {
+    const GtopCounters *share = gtop_tick_find (tick, cell->id);
+    if (share)
+      gtop_sites_add_missed (self->sites, cell->node->id,
+                             (MIN (share->values[GTOP_CPU], cpu_ns) + period / 2) / period, target->obstacle);
+  }
+}
+
+static void check_pulse (GtopProfiler *self, Target *target, const GtopTick *tick) {
+  guint64 cpu_ns = gtop_advance (&target->billed_ns, gtop_proc_thread_cpu_ns (target->tid));
+  /* It may have blocked the signal since, or have exited and left its id to another. */
+  if (!target->was_hit && cpu_ns > (target->pulse ? 4 * gtop_pulse_period_ns () : 0)) {
+    g_clear_pointer (&target->pulse, gtop_pulse_stop);
+    arm (self, target);
+    if (!target->pulse)
+      note_missed (self, target, tick, cpu_ns);
+  }
+  target->was_hit = FALSE;
+}
+
+GtopTick *gtop_profiler_extend (GtopProfiler *self, const GtopTick *tick) {
+  EACH_TARGET (target, self)
+  check_pulse (self, target, tick);
+  GtopTick *extended = gtop_tick_new ();
+  g_autoptr (GtopTick) sites = gtop_sites_take (self->sites);
+  gtop_tick_merge (extended, tick);
+  gtop_tick_merge (extended, sites);
+  extended->time_ns = tick->time_ns;
+  extended->flags = tick->flags;
+  gtop_counters_put (gtop_tick_counters (extended, GTOP_PROCESS_ID), GTOP_SAMPLES, 0);
+  for (g_hash_table_iter_init (&iter, self->targets);
+       g_hash_table_iter_next (&iter, NULL, (gpointer *) &target);)
+    for (guint i = 0; i < GTOP_N_PAIRS; i++)
+      if (target->groups[i].pair)
+        gtop_event_group_put (&target->groups[i], gtop_tick_counters (extended, target->thread->id));
+  return extended;
+}

@@ -1,0 +1,132 @@
+/* split: a filter that spends three quarters of its CPU time in one function, and a quarter in another.
+ * SPLIT_HABIT in the environment says how else it behaves:
+ *   worker   it does that on a helper thread
+ *   deaf     the helper blocks every signal
+ *   owner    it has handlers for SIGURG and SIGPROF and a profiling timer, and checks that they stay its own
+ *   usurper  it takes SIGURG later on, and checks that the signal soon stops coming */
+#include "../elements/elements.h"
+
+#include <gst/base/base.h>
+#include <signal.h>
+#include <sys/time.h>
+
+#define MEAN_ROUNDS 400000 /* of a quarter; a few ms for the whole */
+#define USURP_AT 50
+#define USURP_PATIENCE_US (2 * G_TIME_SPAN_SECOND)
+
+TEST_ELEMENT (Split, split, GstBaseTransform, GST_TYPE_BASE_TRANSFORM, guint count; GThreadPool * worker;
+              GAsyncQueue * done; gint64 usurped_at;)
+
+static int urgent, profiled; /* atomic: signals caught */
+static volatile guint32 result;
+
+/* Each step needs the one before, so it takes the same time wherever the loop is placed. */
+#define SPIN(name, seed)                                                                                     \
+  __attribute__ ((noinline)) static void name (guint rounds) {                                               \
+    guint32 value = (seed);                                                                                  \
+    while (rounds-- > 0)                                                                                     \
+      value = value * value + 12345;                                                                         \
+    result = value;                                                                                          \
+  }
+SPIN (three_quarters, result + 1)
+SPIN (one_quarter, result + 2)
+
+static gboolean has_habit (const char *habit) {
+  return g_strcmp0 (g_getenv ("SPLIT_HABIT"), habit) == 0;
+}
+
+/* The length varies, or it could fall into step with the kernel's tick. */
+static void spin (void) {
+  guint rounds = g_random_int_range (MEAN_ROUNDS / 2, MEAN_ROUNDS * 3 / 2);
+  three_quarters (3 * rounds);
+  one_quarter (rounds);
+}
+
+static void work (gpointer job, gpointer self) {
+  sigset_t all;
+  sigfillset (&all);
+  if (has_habit ("deaf"))
+    pthread_sigmask (SIG_BLOCK, &all, NULL);
+  spin ();
+  g_async_queue_push (((TestSplit *) self)->done, job);
+}
+
+static void on_signal (int number) {
+  g_atomic_int_inc (number == SIGURG ? &urgent : &profiled);
+}
+
+static void handle (int number) {
+  sigaction (number, &(struct sigaction){ .sa_handler = on_signal, .sa_flags = SA_RESTART }, NULL);
+}
+
+static void assert_handled (int number) {
+  struct sigaction action;
+  g_assert_true (sigaction (number, NULL, &action) == 0 && action.sa_handler == on_signal);
+}
+
+static GstFlowReturn transform (GstBaseTransform *base, GstBuffer *buffer) {
+  TestSplit *self = (TestSplit *) base;
+  if (has_habit ("usurper") && ++self->count == USURP_AT) {
+    handle (SIGURG);
+    self->usurped_at = g_get_monotonic_time ();
+  }
+  if (self->usurped_at && g_get_monotonic_time () < self->usurped_at + USURP_PATIENCE_US)
+    g_atomic_int_set (&urgent, 0);
+  if (!has_habit ("worker") && !has_habit ("deaf")) {
+    spin ();
+    return GST_FLOW_OK;
+  }
+  if (!self->worker) {
+    self->done = g_async_queue_new ();
+    self->worker = g_thread_pool_new (work, self, 1, TRUE, NULL);
+  }
+  g_thread_pool_push (self->worker, self, NULL);
+  g_async_queue_pop (self->done);
+  return GST_FLOW_OK;
+}
+
+static gboolean stop (GstBaseTransform *base) {
+  TestSplit *self = (TestSplit *) base;
+  if (self->worker)
+    g_thread_pool_free (g_steal_pointer (&self->worker), FALSE, TRUE);
+  g_clear_pointer (&self->done, g_async_queue_unref);
+  g_assert_cmpint (g_atomic_int_get (&urgent), ==, 0);
+  if (has_habit ("owner") || self->usurped_at)
+    assert_handled (SIGURG);
+  if (has_habit ("owner")) {
+    struct itimerval timer;
+    assert_handled (SIGPROF);
+    g_assert_true (getitimer (ITIMER_PROF, &timer) == 0 && timer.it_interval.tv_usec > 0);
+    g_assert_cmpint (g_atomic_int_get (&profiled), >, 0);
+  }
+  return TRUE;
+}
+
+static void test_split_class_init (TestSplitClass *class) {
+  g_autoptr (GstCaps) any = gst_caps_new_any ();
+  GstElementClass *element = GST_ELEMENT_CLASS (class);
+  gst_element_class_add_pad_template (element,
+                                      gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, any));
+  gst_element_class_add_pad_template (element,
+                                      gst_pad_template_new ("src", GST_PAD_SRC, GST_PAD_ALWAYS, any));
+  gst_element_class_set_static_metadata (element, "Split", "Filter", "Spends its time 75 to 25", "gst-top");
+  class->transform_ip = transform;
+  class->stop = stop;
+}
+
+static void test_split_init (TestSplit *self) {
+  gst_base_transform_set_passthrough (&self->parent, TRUE);
+  if (!has_habit ("owner"))
+    return;
+  handle (SIGURG);
+  handle (SIGPROF);
+  setitimer (ITIMER_PROF, &(struct itimerval){ { 0, 10000 }, { 0, 10000 } }, NULL);
+}
+
+static gboolean plugin_init (GstPlugin *plugin) {
+  return gst_element_register (plugin, "split", GST_RANK_NONE, test_split_get_type ());
+}
+
+#define PACKAGE "gst-top"
+GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, 16, topsplit, "An element of known profile", plugin_init, "1",
+                   "MIT/X11", PACKAGE, "Unknown package origin")
