@@ -84,7 +84,7 @@ static GtopExposed *expose (const GtopMetric *metric, GtopServed how) {
     return self;
   }
   self->name = name_of (self);
-  self->help = g_strconcat (how == GTOP_SERVED_OVER_TIME ? "Its rate is this: " : "", metric->help,
+  self->help = g_strconcat (how == GTOP_SERVED_OVER_TIME ? "Under rate(): " : "", metric->help,
                             how == GTOP_SERVED_AS_GAUGE ? " (over the window)" : "", NULL);
   self->label = g_strdup ("");
   return self;

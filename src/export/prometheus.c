@@ -106,14 +106,18 @@ static void grow (double *total, double amount) {
 static void add_histogram (Buckets *buckets, const GtopHistogram *histogram) {
   guint place = 0;
   for (guint i = 0; i < histogram->n_bins; i++) {
-    while (place < N_BOUNDS && (double) gtop_bucket_floor (histogram->bins[i].bucket) > bounds[place] * 1e9)
+    while (place < N_BOUNDS && (double) gtop_bucket_middle (histogram->bins[i].bucket) > bounds[place] * 1e9)
       place++;
     buckets->counts[place] += (double) histogram->bins[i].count;
   }
   buckets->seconds += (double) histogram->sum / GTOP_SECOND;
 }
 
-static void add_element (const GtopPrometheus *self, Series *series, const GtopElement *element) {
+static void add_element (GtopPrometheus *self, const GtopElement *element) {
+  Series *series = series_for (self, element);
+  self->n_refused += !series;
+  if (!series)
+    return;
   for (guint i = 0; i < self->exposed->len; i++) {
     const GtopExposed *exposed = self->exposed->pdata[i];
     double seconds = exposed->how == GTOP_SERVED_OVER_TIME ? element->span / GTOP_SECOND : 1;
@@ -143,12 +147,11 @@ void gtop_prometheus_add (GtopPrometheus *self, const GtopModel *model) {
   self->lost += tick->lost;
   self->n_refused = 0;
   grow (&self->cpu_seconds, gtop_counters_get (&figures->process_counters, GTOP_CPU) / GTOP_SECOND);
-  GTOP_EACH (GtopElement, element, figures->rows) {
-    Series *series = series_for (self, element);
-    if (series)
-      add_element (self, series, element);
-    self->n_refused += !series;
-  }
+  /* Sinks come last in the flow, and must not be what a large pipeline loses. */
+  for (int takes_sinks = TRUE; takes_sinks >= FALSE; takes_sinks--)
+    GTOP_EACH (GtopElement, element, figures->rows)
+      if ((element->entity->role == GTOP_ROLE_SINK) == takes_sinks)
+        add_element (self, element);
   forget_gone (self);
 }
 

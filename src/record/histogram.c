@@ -7,7 +7,7 @@ guint64 gtop_bucket_floor (guint bucket) {
   return (guint64) (bucket - shift * GTOP_OCTAVE_BUCKETS) << shift;
 }
 
-static guint64 bucket_middle (guint bucket) {
+guint64 gtop_bucket_middle (guint bucket) {
   return (gtop_bucket_floor (bucket) + gtop_bucket_floor (bucket + 1)) / 2;
 }
 
@@ -53,7 +53,7 @@ double gtop_histogram_quantile (const GtopHistogram *self, double fraction) {
   for (guint i = 0; i < self->n_bins; i++) {
     passed += self->bins[i].count;
     if ((double) passed >= rank)
-      return (double) MIN (bucket_middle (self->bins[i].bucket), self->max);
+      return (double) MIN (gtop_bucket_middle (self->bins[i].bucket), self->max);
   }
   return NAN;
 }
@@ -89,7 +89,7 @@ void gtop_tally_drain (GtopTally *self, GtopHistogram *into) {
   guint top = bins[fresh.n_bins - 1].bucket;
   fresh.max = __atomic_exchange_n (&self->max, 0, __ATOMIC_RELAXED);
   if (gtop_bucket_of (fresh.max) != top)
-    fresh.max = bucket_middle (top);
+    fresh.max = gtop_bucket_middle (top);
   gtop_histogram_merge (into, &fresh);
 }
 

@@ -17,6 +17,7 @@ static inline guint gtop_bucket_of (guint64 ns) {
 
 /* The smallest value in @bucket. */
 guint64 gtop_bucket_floor (guint bucket);
+guint64 gtop_bucket_middle (guint bucket);
 
 typedef struct {
   guint64 bucket : 12;
