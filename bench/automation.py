@@ -74,6 +74,7 @@ def served(seconds: int, scrape_every: int, idlers: int) -> None:
 
 
 def listen(folder: Path) -> bool:
+    measure([GST_TOP, "-r", "-t", "0.1", HUNDRED], environment())  # builds the registry
     for scrape_every, idlers in ((0, 0), (15, 0), (1, 0), (1, 2)):
         served(32, scrape_every, idlers)
     return True

@@ -103,9 +103,13 @@ static char *explain_absence (const GtopGate *gate, const GPtrArray *rows) {
   return g_string_free (g_string_append (text, rows->len > MAX_NAMES_OFFERED ? " and more" : ""), FALSE);
 }
 
-static char *judge_stall (const GtopGate *gate, const GtopVigil *vigil) {
+static char *judge_stall (const GtopGate *gate, const GtopGateFacts *facts) {
+  const GtopVigil *vigil = facts->vigil;
   if (vigil->stall)
     return g_strdup_printf ("%s holds %s", gate->text, vigil->stall);
+  if (facts->figures->model->lost)
+    return g_strdup_printf ("%s cannot be judged: records were lost, and with them perhaps a stall",
+                            gate->text);
   return vigil->can_tell ? NULL
                          : g_strdup_printf ("%s cannot be judged: stalls were not measured, which takes the "
                                             "tracer top in a pipeline with a sink",
@@ -114,7 +118,7 @@ static char *judge_stall (const GtopGate *gate, const GtopVigil *vigil) {
 
 char *gtop_gate_judge (const GtopGate *self, const GtopGateFacts *facts) {
   if (!self->metric)
-    return judge_stall (self, facts->vigil);
+    return judge_stall (self, facts);
   g_autoptr (GString) held = g_string_new (NULL), unmeasured = g_string_new (NULL);
   Tally tally = { .gate = self, .held = held, .unmeasured = unmeasured };
   gboolean is_pattern = FALSE;

@@ -76,13 +76,19 @@ static void say_padded (GString *out, gboolean ascii, const char *text, int widt
 }
 
 static void say_marked (GString *out, const GArray *rows, int name_width, gboolean ascii) {
-  guint n_marked = 0, n_judged = 0;
+  const GtopDifference *overall_rate = &g_array_index (rows, Row, 0).differences[0];
+  guint n_marked = 0, n_judged = 0, n_followers = 0;
   for (guint i = 0; i < rows->len * N_COMPARED; i++) {
     const Row *row = &g_array_index (rows, Row, i / N_COMPARED);
     const GtopDifference *difference = &row->differences[i % N_COMPARED];
     const GtopMetric *metric = gtop_metric_find (compared[i % N_COMPARED]);
     n_judged += !isnan (difference->variation);
-    if (!difference->is_marked)
+    /* Every element of a chain has the same rate, which is said once. */
+    gboolean follows =
+        metric->unit == GTOP_UNIT_RATE && difference != overall_rate && overall_rate->is_marked &&
+        fabs (difference->percent - overall_rate->percent) < 0.1 * fabs (overall_rate->percent);
+    n_followers += follows && difference->is_marked;
+    if (!difference->is_marked || follows)
       continue;
     g_string_append (out, n_marked++ ? "* " : "\nChanges beyond the runs' own variation:\n* ");
     say_padded (out, ascii, row->label, name_width, FALSE);
@@ -94,6 +100,9 @@ static void say_marked (GString *out, const GArray *rows, int name_width, gboole
          (difference->percent > 0) == (metric->unit == GTOP_UNIT_RATE) ? "better" : "worse");
     g_string_append_c (out, '\n');
   }
+  if (n_followers > 0)
+    g_string_append_printf (out, "  The rate of %u element%s changed with the overall rate.\n", n_followers,
+                            n_followers > 1 ? "s" : "");
   if (n_marked == 0)
     g_string_append (out, n_judged
                               ? "\nNo change exceeds the runs' own variation.\n"
@@ -127,7 +136,11 @@ void gtop_export_diff_text (const GtopComparison *comparison, gboolean ascii, GS
     const GtopSide *side = &comparison->sides[i];
     const GtopVerdict *verdict = verdict_of (comparison, i);
     g_autofree char *name = gtop_mask_secrets (side->name);
-    say (out, ascii, "%c  %s, %s", 'A' + i, name, gtop_format_time (side->figures->duration).text);
+    double duration = side->figures->duration;
+    say (out, ascii, "%c  %s, %s", 'A' + i, name,
+         (duration < 100.0 * GTOP_SECOND ? gtop_format_time (duration)
+                                         : gtop_format_clock ((guint64) duration))
+             .text);
     if (side->figures->model->lost)
       say (out, ascii, ", %" G_GUINT64_FORMAT " records lost", side->figures->model->lost);
     say (g_string_append (out, "\n   "), ascii, "[%s] %s", gtop_verdict_kind_name (verdict->kind),

@@ -1,6 +1,7 @@
 #include "export/prometheus.h"
 
 #include "export/exposition.h"
+#include "model/devices.h"
 #include "model/summary.h"
 
 #include <string.h>
@@ -172,6 +173,27 @@ static void write_process (const GtopPrometheus *self, const GtopFigures *figure
   write_one (out, "process_resident_memory_bytes", "Its resident memory", summary.rss_bytes);
 }
 
+static void write_devices (const GtopFigures *figures, GString *out) {
+  GtopFamily load = { "device_load_ratio", "gauge",
+                      "The process's load on a GPU's engine; engine=device is everyone's (over the window)",
+                      FALSE },
+             memory = { "device_memory_bytes", "gauge", "The process's memory on a GPU", FALSE };
+  g_autoptr (GPtrArray) devices = gtop_figures_devices (figures);
+  g_autoptr (GString) later = g_string_new (NULL);
+  GTOP_EACH (GtopDevice, device, devices) {
+    g_autoptr (GString) labels = g_string_new (NULL);
+    gtop_label_append (labels, "device", device->entity->name);
+    gtop_label_append (labels, "address", device->entity->detail);
+    gtop_label_append (labels, "source", device->entity->type);
+    for (GtopEngine engine = 0; engine < GTOP_N_ENGINES; engine++) {
+      g_autofree char *label = g_strdup_printf ("engine=\"%s\"", gtop_engine_name (engine));
+      gtop_family_write (&load, out, "", labels->str, label, device->engine_pct[engine] / 100);
+    }
+    gtop_family_write (&memory, later, "", labels->str, "", device->memory_bytes);
+  }
+  g_string_append (out, later->str);
+}
+
 static void write_verdicts (const GPtrArray *verdicts, GString *out) {
   GtopFamily families[] = {
     { "verdict", "gauge", "1 for each connected graph's verdict, with the element to blame", FALSE },
@@ -251,6 +273,7 @@ void gtop_prometheus_write (GtopPrometheus *self, const GtopModel *model, GStrin
   self->verdicts = gtop_diagnose (model, FALSE, previous);
   find_current (self, figures);
   write_process (self, figures, out);
+  write_devices (figures, out);
   write_verdicts (self->verdicts, out);
   write_metrics (self, out);
   for (guint i = 0; i < N_HISTOGRAMS; i++)

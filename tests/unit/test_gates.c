@@ -216,6 +216,12 @@ static void test_stall_not_measured (void) {
   rig_entity (run.rig, "process")->flags |= GTOP_THREADLESS;
   play (&run, 5);
   assert_gate (NULL, &run, "stall", "not measured");
+
+  g_auto (Run) damaged = run_of ("src ! sink", 30);
+  GtopTick *tick = rig_tick (damaged.rig);
+  tick->lost = 1;
+  take (&damaged, tick);
+  assert_gate (NULL, &damaged, "stall", "records were lost");
 }
 
 int main (int argc, char **argv) {

@@ -1,4 +1,5 @@
 #include "export/prometheus.h"
+#include "record/engine.h"
 #include "support/rig.h"
 
 #include <string.h>
@@ -66,6 +67,23 @@ static void test_values (void) {
     assert_served (series, rig, cases[i].pattern, cases[i].value);
 }
 
+static void test_device (void) {
+  g_autoptr (Rig) rig = encoding ();
+  g_autoptr (GtopPrometheus) series = gtop_prometheus_new ();
+  GtopEntity device = { .id = 900, .kind = GTOP_KIND_DEVICE, .name = "i915" },
+             engine = { .id = 901, .kind = GTOP_KIND_ENGINE, .parent = 900, .lane = GTOP_ENGINE_VIDEO };
+  GtopTick *tick = rig_tick (rig);
+  g_ptr_array_add (tick->entities, gtop_entity_new (&device));
+  g_ptr_array_add (tick->entities, gtop_entity_new (&engine));
+  gtop_counters_put (gtop_tick_counters (tick, device.id), GTOP_RSS_BYTES, 4096);
+  gtop_counters_put (gtop_tick_counters (tick, engine.id), GTOP_SPAN, GTOP_SECOND);
+  gtop_counters_put (gtop_tick_counters (tick, engine.id), GTOP_CPU, GTOP_SECOND / 4);
+  gtop_model_apply (rig_model (rig), tick);
+  assert_served (series, rig, "device_load_ratio{device=\"i915\"*engine=\"video\"", 0.25);
+  assert_served (series, rig, "device_load_ratio{*engine=\"render\"", NAN);
+  assert_served (series, rig, "device_memory_bytes", 4096);
+}
+
 static void test_counters_outlive_a_reset (void) {
   g_autoptr (Rig) rig = encoding ();
   g_autoptr (GtopPrometheus) series = gtop_prometheus_new ();
@@ -113,6 +131,7 @@ static void test_series_are_bounded (void) {
 int main (int argc, char **argv) {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/prometheus/values", test_values);
+  g_test_add_func ("/prometheus/device", test_device);
   g_test_add_func ("/prometheus/counters-outlive-a-reset", test_counters_outlive_a_reset);
   g_test_add_func ("/prometheus/namesakes-share-a-series", test_namesakes_share_a_series);
   g_test_add_func ("/prometheus/series-are-bounded", test_series_are_bounded);
