@@ -24,6 +24,7 @@ subdir('src')
 
 if get_option('viewer')
   subdir('themes')
+  install_data('docs/report.schema.json', install_dir: get_option('datadir') / 'gst-top')
   gst_top = executable('gst-top', app_sources, dependencies: [source, export, ui, microhttpd], install: true)
   if get_option('tests')
     subdir('tests')

@@ -1,13 +1,15 @@
-/* Writes a made-up recording of 30 elements, a tick a second, and times how soon gst-top has its figures.
+/* Writes a made-up recording of 30 elements, a tick a second, and times a report of it in each format.
  *
  *   build/bench/recordings FILE.gsttop [HOURS [SECOND]]
  *
  * With a SECOND, an element hangs then for 5 s.
  */
+#include "export/export.h"
 #include "record/recorder.h"
 #include "support/rig.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #define FILTERS 26
 #define RATE 30
@@ -70,14 +72,16 @@ int main (int argc, char **argv) {
     g_printerr ("usage: recordings FILE.gsttop [HOURS [SECOND]], where FILE is new and can be written\n");
     return 1;
   }
-  g_autofree char *report = NULL;
-  int status;
-  gint64 started = g_get_monotonic_time ();
-  if (!g_spawn_sync (NULL, (char *[]){ GST_TOP, "-r", argv[1], NULL }, NULL, 0, NULL, NULL, &report, NULL,
-                     &status, NULL) ||
-      status)
-    return 1;
-  g_print ("%g hours reported in %.3f s\n", hours,
-           (double) (g_get_monotonic_time () - started) / G_USEC_PER_SEC);
+  for (const GtopFormat *format = gtop_formats; format->name; format++) {
+    g_autofree char *report = NULL;
+    int status;
+    gint64 started = g_get_monotonic_time ();
+    if (!g_spawn_sync (NULL, (char *[]){ GST_TOP, "-r", "-f", (char *) format->name, argv[1], NULL }, NULL, 0,
+                       NULL, NULL, &report, NULL, &status, NULL) ||
+        status)
+      return 1;
+    g_print ("%g hours reported as %s in %.3f s, %zu bytes\n", hours, format->name,
+             (double) (g_get_monotonic_time () - started) / G_USEC_PER_SEC, strlen (report));
+  }
   return 0;
 }

@@ -70,6 +70,6 @@ void gtop_export_dot (const GtopReport *report, GString *out) {
     GTOP_EACH (GtopPad, pad, element->outputs)
       if (pad->peer)
         g_string_append_printf (out, "  e%u -> e%u [label=\"%s\"];\n", element->entity->id,
-                                pad->peer->element->entity->id, gtop_link_caption (pad).text);
+                                pad->peer->element->entity->id, gtop_link_caption (pad, FALSE).text);
   g_string_append (out, "}\n");
 }

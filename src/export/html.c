@@ -2,6 +2,7 @@
 #include "export/html.h"
 
 #include "config.h"
+#include "export/profile_text.h"
 
 #include <string.h>
 
@@ -9,6 +10,8 @@
 #define MAX_COMMAND_BYTES 20000
 #define MAX_VERDICTS_BYTES 300000
 #define MAX_TABLE_BYTES 1200000
+#define MAX_DETAILS_BYTES 40000 /* before escaping, which can make six of one */
+#define FUNCTION_ROWS 10
 
 /* The table always has these; the rest of the metrics are behind a switch. */
 static const char *const main_columns[] = { "name", "thread",  "busy", "cpu",     "mean", "p50",     "p99",
@@ -135,6 +138,21 @@ static void add_table (GString *out, const GtopReport *report) {
   gtop_html_more (out, rows->len - n_rows);
 }
 
+/* As the text report has them. */
+static void add_details (GString *out, const GtopReport *report) {
+  GtopReport in_unicode = *report;
+  g_autoptr (GString) text = g_string_new (NULL);
+  in_unicode.ascii = FALSE;
+  gtop_append_stage_counters (text, &in_unicode);
+  gtop_append_functions (text, &in_unicode, FUNCTION_ROWS);
+  const char *end = memrchr (text->str, '\n', MIN (text->len, MAX_DETAILS_BYTES));
+  if (!end)
+    return;
+  g_autofree char *escaped = g_markup_escape_text (text->str, end - text->str);
+  g_string_append_printf (out, "<h2>Details</h2>\n<pre class=details>%s%s</pre>\n", escaped,
+                          end[1] ? "\n  The rest is in the text report." : "");
+}
+
 void gtop_export_html (const GtopReport *report, GString *out) {
   g_autofree char *heading = gtop_report_heading (report);
   add_head (out, heading);
@@ -144,6 +162,7 @@ void gtop_export_html (const GtopReport *report, GString *out) {
     add_table (out, report);
     gtop_html_graph (report, out);
     gtop_html_plots (report, out);
+    add_details (out, report);
   }
   g_string_append_printf (out,
                           "<p class=note>Written by gst-top " GTOP_VERSION ". A dash is a value that was not "

@@ -16,7 +16,8 @@ const char gtop_html_style[] =
     ".verdict p,ol{margin:8px 0}ol{padding-left:20px}.lead{font-size:17px}\n"
     ".lead b{color:var(--tone);text-transform:uppercase;font-size:13px;margin-right:6px}\n"
     "pre{white-space:pre-wrap;background:var(--paper);border:1px solid var(--line);padding:6px 8px;"
-    "margin:4px 0 8px;font-size:12px;user-select:all}\n"
+    "margin:4px 0 "
+    "8px;font-size:12px;user-select:all}.details{white-space:pre;overflow:auto;user-select:auto}\n"
     ".scroll{overflow:auto;max-height:max(80vh,600px);margin-top:6px}\n"
     "table{border-collapse:collapse;min-width:100%;white-space:nowrap;font-variant-numeric:tabular-nums}\n"
     "td,th{text-align:right;padding:3px 8px;border-bottom:1px solid var(--line)}\n"
@@ -38,7 +39,8 @@ const char gtop_html_style[] =
     ".axis{fill:none;stroke:var(--line)}.mean{fill:none;stroke:var(--plot);stroke-width:1.5}\n"
     ".band{fill:var(--plot);stroke:var(--plot);opacity:.3}.end{text-anchor:end}.middle{text-anchor:middle}\n";
 
-/* What was not measured goes last, whichever the direction. */
+/* What was not measured goes last, whichever the direction. A long graph starts with its bottleneck in view.
+ */
 const char gtop_html_script[] =
     "for (const head of document.querySelectorAll('#elements th')) head.onclick = () => {\n"
     "  const column = head.cellIndex, was = head.getAttribute('aria-sort');\n"
@@ -51,4 +53,6 @@ const char gtop_html_script[] =
     "    if (column == 0) return sign * a.textContent.localeCompare(b.textContent, 'en', {numeric: true});\n"
     "    return !a.dataset.v - !b.dataset.v || sign * (a.dataset.v - b.dataset.v) || 0;\n"
     "  }));\n"
-    "};\n";
+    "};\n"
+    "const blamed = document.querySelector('#graph .blamed'), frame = blamed?.closest('.scroll');\n"
+    "frame?.scrollBy(blamed.getBoundingClientRect().right + 200 - frame.getBoundingClientRect().right, 0);\n";

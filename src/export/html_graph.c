@@ -10,43 +10,52 @@
 #define NAME_CHARACTERS 18 /* what fits in a box; its tooltip has the path */
 
 /* Pixels. A row of the layout is a step to the right, and a lane a step down. */
-#define ROW 76
-#define LANE 62
-#define BOX_WIDTH (GTOP_BOX_ROWS * ROW - 4)
+#define BOX_WIDTH 144
 #define BOX_HEIGHT 50
+#define LABEL_WIDTH 52
+#define TURN_WIDTH 16 /* of a row in which links change lanes */
+#define LANE 62
 #define MARGIN 4
-#define TURN 10 /* into a row, where a link changes lanes */
 
-static int x_of (int row) {
-  return MARGIN + row * ROW;
+/* Returns: (transfer full): where each row begins, and the last ends. */
+static int *place_rows (const GtopFigures *figures, const GtopGraphLayout *layout) {
+  int *x = g_new0 (int, layout->n_rows + 1);
+  for (guint i = 0; i < layout->links->len; i++)
+    x[layout->boxes[g_array_index (layout->links, GtopLink, i).output->element->index].label_row + 1] =
+        LABEL_WIDTH;
+  GTOP_EACH (GtopElement, element, figures->rows)
+    for (int i = 1; i <= GTOP_BOX_ROWS;
+         i++) /* those with no links have nothing between them but this margin */
+      x[layout->boxes[element->index].row + i] = (BOX_WIDTH + MARGIN) / GTOP_BOX_ROWS;
+  x[0] = MARGIN;
+  for (int row = 1; row <= layout->n_rows; row++)
+    x[row] = x[row - 1] + MAX (x[row], TURN_WIDTH);
+  return x;
 }
 
 static int y_of (int lane) {
   return MARGIN + lane * LANE + BOX_HEIGHT / 2;
 }
 
-static void add_link (GString *out, const GtopGraphLayout *layout, const GtopLink *link) {
+static void add_link (GString *out, const GtopGraphLayout *layout, const int *x, const GtopLink *link) {
   const GtopElement *target = link->output->peer->element;
   const GtopBox *from = &layout->boxes[link->output->element->index], *to = &layout->boxes[target->index];
   g_string_append_printf (out, "<path%s d=\"M%d %dH%dV%d", link->loops_back ? " class=back" : "",
-                          x_of (from->row) + BOX_WIDTH, y_of (from->lane), x_of (from->fork_row) + TURN,
+                          x[from->row] + BOX_WIDTH, y_of (from->lane), x[from->fork_row] + MARGIN,
                           y_of (link->lane));
   if (link->loops_back) /* between the lanes */
-    g_string_append_printf (out, "h%dv%dH%dV%d\"/>", TURN, LANE / 2, x_of (to->row) + BOX_WIDTH / 2,
+    g_string_append_printf (out, "h%dv%dH%dV%d\"/>", TURN_WIDTH, LANE / 2, x[to->row] + BOX_WIDTH / 2,
                             y_of (to->lane) + BOX_HEIGHT / 2);
   else
-    g_string_append_printf (out, "H%dV%dH%d\"/>",
-                            x_of (to->merge_row) + (to->merge_row < to->row ? TURN : -TURN), y_of (to->lane),
-                            x_of (to->row));
-  g_string_append_printf (out, "<text class=middle x=%d y=%d style=font-size:9px>%s</text>\n",
-                          x_of (from->label_row) + ROW / 2 - 2, y_of (link->lane) - 6,
-                          gtop_link_caption (link->output).text);
+    g_string_append_printf (out, "H%dV%dH%d\"/>", x[to->merge_row] - MARGIN, y_of (to->lane), x[to->row]);
+  g_string_append_printf (out, "<text class=middle x=%d y=%d style=font-size:10px>%s</text>\n",
+                          x[from->label_row] + (LABEL_WIDTH - MARGIN) / 2, y_of (link->lane) - 6,
+                          gtop_link_caption (link->output, TRUE).text);
 }
 
-static void add_box (GString *out, const GtopReport *report, const GtopElement *element, const GtopBox *box) {
+static void add_box (GString *out, const GtopReport *report, const GtopElement *element, int x, int y) {
   g_autofree char *caption = gtop_element_caption (element);
-  g_string_append_printf (out, "<g transform=\"translate(%d %d)\"%s><title>", x_of (box->row) + BOX_WIDTH / 2,
-                          y_of (box->lane),
+  g_string_append_printf (out, "<g transform=\"translate(%d %d)\"%s><title>", x + BOX_WIDTH / 2, y,
                           gtop_verdicts_blame (report->verdicts, element->entity->id) ? " class=blamed" : "");
   gtop_html_text (out, element->path, GTOP_HTML_NAME_CHARACTERS);
   g_string_append_printf (
@@ -70,9 +79,8 @@ void gtop_html_graph (const GtopReport *report, GString *out) {
                             figures->rows->len, layout.links->len);
     return;
   }
-  int width = 0;
-  GTOP_EACH (GtopElement, element, figures->rows)
-    width = MAX (width, x_of (layout.boxes[element->index].row + GTOP_BOX_ROWS + (layout.links->len > 0)));
+  g_autofree int *x = place_rows (figures, &layout);
+  int width = x[layout.n_rows];
   /* It shrinks to fit the page while its text stays readable, and beyond that scrolls. */
   g_string_append_printf (
       out,
@@ -82,8 +90,9 @@ void gtop_html_graph (const GtopReport *report, GString *out) {
       "refY=4 markerWidth=8 markerHeight=8 orient=auto><path d=\"M0 0L8 4L0 8\"/></marker>\n",
       width, 2 * MARGIN + layout.n_lanes * LANE, width, width * 3 / 4);
   for (guint i = 0; i < layout.links->len; i++)
-    add_link (out, &layout, &g_array_index (layout.links, GtopLink, i));
+    add_link (out, &layout, x, &g_array_index (layout.links, GtopLink, i));
   GTOP_EACH (GtopElement, element, figures->rows)
-    add_box (out, report, element, &layout.boxes[element->index]);
+    add_box (out, report, element, x[layout.boxes[element->index].row],
+             y_of (layout.boxes[element->index].lane));
   g_string_append (out, "</svg></div>\n");
 }

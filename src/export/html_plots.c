@@ -67,8 +67,12 @@ static GtopText format_value (const Chart *self, const Panel *panel, double valu
 }
 
 static GtopText format_moment (const Chart *self, guint64 ns) {
-  return time_at (self, self->n_columns) < 20 * GTOP_SECOND && ns > 0 ? gtop_format_time ((double) ns)
-                                                                      : gtop_format_clock (ns);
+  GtopText text = gtop_format_clock (ns);
+  if (time_at (self, self->n_columns) < 60 * GTOP_SECOND) {
+    g_ascii_formatd (text.text, sizeof text.text, "%.2f", (double) ns / GTOP_SECOND);
+    g_strlcat (text.text, " s", sizeof text.text);
+  }
+  return text;
 }
 
 /* Steps, one for each column; a column where nothing was measured is a gap. */
@@ -115,7 +119,7 @@ static void add_panel (GString *out, Chart *self, const GtopReport *report, cons
                    gtop_verdicts_blame (report->verdicts, panel->id) ? "<figure class=blamed>" : "<figure>");
   gtop_html_text (g_string_append (out, "<figcaption>"),
                   panel->element ? panel->element->label : "The whole process", GTOP_HTML_NAME_CHARACTERS);
-  g_string_append_printf (out, "<small>mean %s, %s %s at %s to %s%s</small></figcaption>",
+  g_string_append_printf (out, "<small>mean %s, %s %s (%s to %s)%s</small></figcaption>",
                           format_value (self, panel, whole.mean).text, is_rate ? "lowest" : "peak",
                           format_value (self, panel, is_rate ? whole.low : whole.high).text,
                           format_moment (self, time_at (self, panel->extreme)).text,

@@ -124,7 +124,7 @@ void gtop_export_text (const GtopReport *report, GString *out) {
   gtop_append_functions (out, report, report->is_one_of_many ? BRIEF_ROWS : FUNCTION_ROWS);
   if (report->is_one_of_many)
     g_string_append_c (out, '\n');
-  if (!report->is_one_of_many)
+  else
     g_string_append (out, "\ngst-top " GTOP_VERSION "; a dash is a value that was not measured.\n");
 }
 

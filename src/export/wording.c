@@ -114,8 +114,8 @@ GtopText gtop_busy_colour (double percent) {
   return colour;
 }
 
-GtopText gtop_link_caption (const GtopPad *output) {
+GtopText gtop_link_caption (const GtopPad *output, gboolean brief) {
   return gtop_format_rate (
       gtop_per_second (gtop_counters_get (&output->counters, GTOP_BUFFERS), output->element->span),
-      gtop_pad_counts (output), FALSE);
+      gtop_pad_counts (output), brief);
 }

@@ -30,4 +30,4 @@ char *gtop_element_caption (const GtopElement *element);
 /* "#rrggbb", from pale at 0% to red at 100%, and grey for NAN. Black text is readable on all of them. */
 GtopText gtop_busy_colour (double percent);
 /* The rate on the link that leaves @output, over the time that its element ran. */
-GtopText gtop_link_caption (const GtopPad *output);
+GtopText gtop_link_caption (const GtopPad *output, gboolean brief);
