@@ -9,6 +9,7 @@
 #define TEXT_CHARACTERS 2000
 #define MAX_COMMAND_BYTES 20000
 #define MAX_VERDICTS_BYTES 300000
+#define MAX_INSIDES_BYTES 100000
 #define MAX_TABLE_BYTES 1200000
 #define MAX_DETAILS_BYTES 40000 /* before escaping, which can make six of one */
 #define FUNCTION_ROWS 10
@@ -153,6 +154,22 @@ static void add_details (GString *out, const GtopReport *report) {
                           end[1] ? "\n  The rest is in the text report." : "");
 }
 
+/* The text report's own lines, which are made to be read in columns. */
+static void add_insides (GString *out, const GtopReport *report) {
+  g_autoptr (GString) text = g_string_new (NULL);
+  gtop_append_stage_counters (text, report);
+  gtop_append_functions (text, report, GTOP_FUNCTION_ROWS);
+  if (text->len == 0)
+    return;
+  g_auto (GStrv) lines = g_strsplit (text->str + 1, "\n", -1);
+  char **line = lines;
+  g_string_append (out, "<h2>Inside threads and elements</h2>\n<pre>");
+  for (gsize limit = out->len + MAX_INSIDES_BYTES; *line && out->len < limit; line++)
+    add_tag (out, "", *line, "\n");
+  g_string_append (out, "</pre>\n");
+  gtop_html_more (out, g_strv_length (line));
+}
+
 void gtop_export_html (const GtopReport *report, GString *out) {
   g_autofree char *heading = gtop_report_heading (report);
   add_head (out, heading);
@@ -162,6 +179,7 @@ void gtop_export_html (const GtopReport *report, GString *out) {
     add_table (out, report);
     gtop_html_graph (report, out);
     gtop_html_plots (report, out);
+    add_insides (out, report);
     add_details (out, report);
   }
   g_string_append_printf (out,

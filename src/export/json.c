@@ -30,6 +30,7 @@ static void set_functions (JsonObject *object, const GtopElement *element) {
   }
   double samples;
   g_autoptr (GArray) functions = gtop_element_functions (element, &samples);
+  set_text (object, "functions_caveat", gtop_functions_caveat (element));
   JsonArray *list = add_array (object, "functions");
   for (guint i = 0; i < functions->len; i++) {
     const GtopFunction *function = &g_array_index (functions, GtopFunction, i);

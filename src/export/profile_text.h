@@ -3,6 +3,8 @@
 
 #include "export/export.h"
 
+#define GTOP_FUNCTION_ROWS 10
+
 /* A row of counters for each stage. */
 void gtop_append_stage_counters (GString *out, const GtopReport *report);
 /* The hottest @max_rows functions of each element that has samples. */

@@ -3,7 +3,6 @@
 #include "export/wording.h"
 
 #define BRIEF_ROWS 5
-#define FUNCTION_ROWS 10
 #define MAX_NAME_WIDTH 48 /* a longer name pushes its own row out, and not every row */
 
 static const char *const full_columns[] = {
@@ -121,7 +120,7 @@ void gtop_export_text (const GtopReport *report, GString *out) {
     append_table (out, report, time_columns, G_MAXUINT);
     gtop_append_stage_counters (out, report);
   }
-  gtop_append_functions (out, report, report->is_one_of_many ? BRIEF_ROWS : FUNCTION_ROWS);
+  gtop_append_functions (out, report, report->is_one_of_many ? BRIEF_ROWS : GTOP_FUNCTION_ROWS);
   if (report->is_one_of_many)
     g_string_append_c (out, '\n');
   else

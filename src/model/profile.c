@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define PACED_SHARE 0.02 /* of its time, that some element waits for the clock */
+
 const GtopStageCounter gtop_stage_counters[] = {
   { "voluntary_switches_per_s", "SLEEPS/S", GTOP_VOLUNTARY_SWITCHES, GTOP_SPAN, GTOP_SECOND, FALSE },
   { "involuntary_switches_per_s", "PREEMPTED/S", GTOP_FORCED_SWITCHES, GTOP_SPAN, GTOP_SECOND, FALSE },
@@ -22,6 +24,18 @@ double gtop_stage_counter_read (const GtopStageCounter *self, const GtopStage *s
 
 gboolean gtop_was_sampled (const GtopFigures *figures) {
   return gtop_counters_has (&figures->process_counters, GTOP_SAMPLES);
+}
+
+const char *gtop_functions_caveat (const GtopElement *element) {
+  if (!element->functions || gtop_value (&element->figures->process_counters, GTOP_SAMPLES) == 0)
+    return NULL;
+  GTOP_EACH (GtopElement, other, element->figures->elements)
+    if (other->entry->pipeline == element->entry->pipeline &&
+        other->times.in[GTOP_CLOCK] > PACED_SHARE * other->span)
+      return "These shares may be far off: samples come at the kernel's tick, which can keep step with the "
+             "clock "
+             "that paces the frames. Run it unpaced, or allow perf_event_open.";
+  return NULL;
 }
 
 static int compare_functions (gconstpointer left, gconstpointer right) {

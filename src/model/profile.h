@@ -15,6 +15,8 @@ typedef struct {
 gboolean gtop_was_sampled (const GtopFigures *figures);
 /* Returns: (transfer full): of GtopFunction, the hottest first. *@samples is their sum. */
 GArray *gtop_element_functions (const GtopElement *element, double *samples);
+/* Returns: (nullable): why the element's shares may be far off, however many samples there are. */
+const char *gtop_functions_caveat (const GtopElement *element);
 /* Returns: (transfer full): its name, or else what is known in its place. */
 char *gtop_function_label (const GtopFunction *self);
 

@@ -2,6 +2,7 @@
 
 #include "probe/process.h"
 
+#include <fcntl.h>
 #include <linux/perf_event.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -11,7 +12,7 @@
 
 #define STATUS_BYTES 8192
 #define STAT_WORDS_BEFORE_FAULTS 7 /* after the name */
-#define DESCRIPTOR_SHARE 8         /* the part of the process's limit that counters may take */
+#define DESCRIPTOR_SHARE 8         /* the part of the process's limit that events may take */
 
 const GtopEventPair gtop_hardware_pairs[GTOP_N_PAIRS] = {
   { PERF_TYPE_HARDWARE,
@@ -76,41 +77,67 @@ guint gtop_event_groups_allowed (void) {
   /* A filter may answer with SIGSYS, as systemd's does. */
   if (gtop_process_status (getpid (), "Seccomp:", 0) != 0 || getrlimit (RLIMIT_NOFILE, &limit) != 0)
     return 0;
-  return (guint) MIN (limit.rlim_cur, FD_SETSIZE) / DESCRIPTOR_SHARE / 2;
+  return (guint) MIN (limit.rlim_cur, FD_SETSIZE) / DESCRIPTOR_SHARE / 3;
 }
 
 /* The program may have closed the descriptor and used its number again. */
-static gboolean is_intact (const GtopEventGroup *self, guint member) {
+static gboolean is_intact (const GtopEvent *self) {
   guint64 id = 0;
-  return self->pair && ioctl (self->fds[member], PERF_EVENT_IOC_ID, &id) == 0 && id == self->ids[member];
+  return self->id && ioctl (self->fd, PERF_EVENT_IOC_ID, &id) == 0 && id == self->id;
+}
+
+/* Opens it for user space only. Without a @leader it is one itself, and has yet to be enabled. */
+static gboolean open_event (GtopEvent *self, struct perf_event_attr *event, int tid,
+                            const GtopEvent *leader) {
+  event->size = sizeof *event;
+  event->disabled = !leader;
+  event->exclude_kernel = event->exclude_hv = 1;
+  *self = (GtopEvent){ .fd = (int) syscall (SYS_perf_event_open, event, tid, -1, leader ? leader->fd : -1,
+                                            PERF_FLAG_FD_CLOEXEC) };
+  if (self->fd >= 0 && ioctl (self->fd, PERF_EVENT_IOC_ID, &self->id) != 0)
+    close (self->fd);
+  return self->id != 0;
+}
+
+void gtop_event_close (GtopEvent *self) {
+  if (is_intact (self)) {
+    ioctl (self->fd, PERF_EVENT_IOC_DISABLE, 0); /* the child of a fork may have it open too */
+    close (self->fd);
+  }
+  *self = (GtopEvent){ 0 };
+}
+
+gboolean gtop_event_open_alarm (GtopEvent *self, int tid, guint64 period_ns, int signal) {
+  struct perf_event_attr event = { .type = PERF_TYPE_SOFTWARE,
+                                   .config = PERF_COUNT_SW_TASK_CLOCK,
+                                   .sample_period = period_ns };
+  if (open_event (self, &event, tid, NULL) &&
+      fcntl (self->fd, F_SETOWN_EX, &(struct f_owner_ex){ F_OWNER_TID, tid }) == 0 &&
+      fcntl (self->fd, F_SETSIG, signal) == 0 && fcntl (self->fd, F_SETFL, O_ASYNC) == 0 &&
+      ioctl (self->fd, PERF_EVENT_IOC_ENABLE, 0) == 0)
+    return TRUE;
+  gtop_event_close (self);
+  return FALSE;
 }
 
 gboolean gtop_event_group_open (GtopEventGroup *self, const GtopEventPair *pair, int tid) {
-  *self = (GtopEventGroup){ .pair = pair, .fds = { -1, -1 } };
+  *self = (GtopEventGroup){ .pair = pair };
   for (guint i = 0; i < 2; i++) {
     struct perf_event_attr event = { .type = pair->type,
-                                     .size = sizeof event,
                                      .config = pair->configs[i],
-                                     .read_format = PERF_FORMAT_GROUP,
-                                     .disabled = i == 0,
-                                     .exclude_kernel = 1,
-                                     .exclude_hv = 1 };
-    int fd = (int) syscall (SYS_perf_event_open, &event, tid, -1, self->fds[0], PERF_FLAG_FD_CLOEXEC);
-    if (fd < 0 || ioctl (fd, PERF_EVENT_IOC_ID, &self->ids[i]) != 0) {
-      if (fd >= 0)
-        close (fd);
+                                     .read_format = PERF_FORMAT_GROUP };
+    if (!open_event (&self->events[i], &event, tid, i > 0 ? self->events : NULL)) {
       gtop_event_group_close (self);
       return FALSE;
     }
-    self->fds[i] = fd;
   }
-  ioctl (self->fds[0], PERF_EVENT_IOC_ENABLE, PERF_IOC_FLAG_GROUP);
+  ioctl (self->events[0].fd, PERF_EVENT_IOC_ENABLE, PERF_IOC_FLAG_GROUP);
   return TRUE;
 }
 
 void gtop_event_group_put (GtopEventGroup *self, GtopCounters *counters) {
   guint64 reading[3]; /* how many there are, and each */
-  if (!is_intact (self, 0) || read (self->fds[0], reading, sizeof reading) != sizeof reading)
+  if (!is_intact (self->events) || read (self->events[0].fd, reading, sizeof reading) != sizeof reading)
     return;
   for (guint i = 0; i < 2; i++)
     gtop_counters_put (counters, self->pair->fields[i], gtop_advance (&self->reported[i], reading[i + 1]));
@@ -118,7 +145,6 @@ void gtop_event_group_put (GtopEventGroup *self, GtopCounters *counters) {
 
 void gtop_event_group_close (GtopEventGroup *self) {
   for (guint i = 0; i < 2; i++)
-    if (is_intact (self, i))
-      close (self->fds[i]);
+    gtop_event_close (&self->events[i]);
   *self = (GtopEventGroup){ 0 };
 }

@@ -19,6 +19,17 @@ void gtop_usage_put (GtopUsage *reported, const GtopUsage *now, GtopCounters *co
 /* Also TRUE once the thread has exited. */
 gboolean gtop_thread_blocks_signal (int tid, int number);
 
+/* A perf event's descriptor. All zeroes is a closed one. */
+typedef struct {
+  int fd;
+  guint64 id;
+} GtopEvent;
+
+/* Has thread @tid sent @signal for each @period_ns of its CPU time that ends in user space. Unlike a POSIX
+ * timer, this does not wait for the kernel's tick. Returns FALSE where it is refused. */
+gboolean gtop_event_open_alarm (GtopEvent *self, int tid, guint64 period_ns, int signal);
+void gtop_event_close (GtopEvent *self);
+
 /* Two events whose ratio is wanted. As one group they are always counted over the very same time. */
 typedef struct {
   guint32 type; /* as in perf_event_attr, with the next */
@@ -31,11 +42,12 @@ extern const GtopEventPair gtop_hardware_pairs[GTOP_N_PAIRS];
 /* All zeroes is a closed one. */
 typedef struct {
   const GtopEventPair *pair;
-  int fds[2];
-  guint64 ids[2], reported[2];
+  GtopEvent events[2];
+  guint64 reported[2];
 } GtopEventGroup;
 
-/* How many groups this process can spare descriptors for: none where asking might get it killed. */
+/* How many groups, and as many alarms, this process can spare descriptors for: none where asking might get it
+ * killed. */
 guint gtop_event_groups_allowed (void);
 /* Counts in user space only. Returns FALSE where the kernel or the processor refuses either event. */
 gboolean gtop_event_group_open (GtopEventGroup *self, const GtopEventPair *pair, int tid);

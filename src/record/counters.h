@@ -50,7 +50,7 @@ typedef enum {
   GTOP_LOAD_PERMILLE,
   GTOP_LOAD_PEAK_PERMILLE,
   GTOP_FORGOTTEN, /* the process, in totals: elements so long gone that they are left out */
-  GTOP_SAMPLES,   /* a function or a site; on the process it is 0, and says that sampling was on */
+  GTOP_SAMPLES,   /* a function or a site; on the process, while sampling: those taken at the kernel's tick */
   /* A thread. */
   GTOP_VOLUNTARY_SWITCHES,
   GTOP_FORCED_SWITCHES,

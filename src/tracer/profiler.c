@@ -14,8 +14,9 @@ typedef struct {
   GtopPulse *pulse;
   const char *obstacle; /* why there is no pulse */
   guint polls, last_poll;
-  gboolean was_hit;  /* since the last tick */
-  guint64 billed_ns; /* the CPU time that samples, taken or missed, stand for */
+  GHashTable *hits; /* since the last tick: element id, or 0, to their number */
+  guint64 cpu_seen_ns;
+  gint64 owed_ns; /* CPU time that no sample stands for */
   gboolean has_tried_groups;
   GtopEventGroup groups[GTOP_N_PAIRS];
 } Target;
@@ -25,6 +26,7 @@ struct GtopProfiler {
   GtopSites *sites;
   int signal;
   guint polls, groups_allowed;
+  guint64 coarse_hits; /* since the last tick */
 };
 
 #define EACH_TARGET(target, self)                                                                            \
@@ -39,6 +41,7 @@ static void target_free (gpointer data) {
   g_clear_pointer (&target->thread, gtop_thread_unref);
   for (guint i = 0; i < GTOP_N_PAIRS; i++)
     gtop_event_group_close (&target->groups[i]);
+  g_hash_table_unref (target->hits);
   g_free (target);
 }
 
@@ -67,18 +70,39 @@ static guint32 element_of (const Target *target, const GtopCell *wanted) {
   return target->owner_id;
 }
 
+static guint hits_in (const Target *target, guint32 element_id) {
+  return GPOINTER_TO_UINT (g_hash_table_lookup (target->hits, GUINT_TO_POINTER (element_id)));
+}
+
+static void add_hit (Target *target, guint32 element_id) {
+  g_hash_table_insert (target->hits, GUINT_TO_POINTER (element_id),
+                       GUINT_TO_POINTER (hits_in (target, element_id) + 1));
+}
+
+static gboolean is_fine (const Target *target) {
+  return target->pulse && gtop_pulse_is_fine (target->pulse);
+}
+
 static void drain (GtopProfiler *self, Target *target) {
   for (GtopHit hit; target->pulse && gtop_pulse_next (target->pulse, &hit);) {
     guint32 element_id = element_of (target, hit.cell);
-    target->was_hit = TRUE;
+    add_hit (target, element_id);
+    self->coarse_hits += !is_fine (target);
     if (element_id)
       gtop_sites_add (self->sites, element_id, hit.address);
   }
 }
 
 static void arm (const GtopProfiler *self, Target *target) {
+  guint n_fine = 0;
+  EACH_TARGET (other, self)
+  n_fine += is_fine (other);
   gboolean is_deaf = self->signal && gtop_thread_blocks_signal (target->tid, self->signal);
-  target->pulse = self->signal && !is_deaf ? gtop_pulse_start (target->tid, target->thread) : NULL;
+  target->pulse = self->signal && !is_deaf
+                      ? gtop_pulse_start (target->tid, target->thread, n_fine < self->groups_allowed)
+                      : NULL;
+  if (target->pulse)
+    target->cpu_seen_ns = gtop_proc_thread_cpu_ns (target->tid);
   target->obstacle = !self->signal ? "the program handles or blocks every signal that sampling could use"
                      : is_deaf     ? "a thread blocks the signal that sampling uses"
                                    : "the process may have no more timers";
@@ -103,7 +127,8 @@ static Target *follow (GtopProfiler *self, int tid, GtopThread *thread) {
     target = g_new (Target, 1);
     *target = (Target){ .tid = tid,
                         .thread = thread ? g_atomic_rc_box_acquire (thread) : NULL,
-                        .billed_ns = gtop_proc_thread_cpu_ns (tid) };
+                        .hits = g_hash_table_new (NULL, NULL),
+                        .cpu_seen_ns = gtop_proc_thread_cpu_ns (tid) };
     g_hash_table_insert (self->targets, GINT_TO_POINTER (tid), target);
   }
   target->last_poll = self->polls;
@@ -143,44 +168,67 @@ void gtop_profiler_poll (GtopProfiler *self) {
   g_hash_table_foreach_remove (self->targets, is_stale, self);
 }
 
-/* A streaming thread's CPU time is known element by element; a worker's is all its owner's. */
-static void note_missed (GtopProfiler *self, Target *target, const GtopTick *tick, guint64 cpu_ns) {
-  guint64 period = gtop_pulse_period_ns ();
-  if (!target->thread) {
-    gtop_sites_add_missed (self->sites, target->owner_id, (cpu_ns + period / 2) / period, target->obstacle);
-    return;
-  }
+/* The element on a thread whose CPU time in @tick is least accounted for by samples. */
+static guint32 most_owed (const Target *target, const GtopTick *tick, gint64 period, gint64 cpu_ns) {
+  if (!target->thread)
+    return target->owner_id;
+  guint32 element_id = 0;
+  gint64 most = G_MININT64;
   GTOP_LOCKED;
   GTOP_EACH (GtopCell, cell, target->thread->cells) {
     const GtopCounters *share = gtop_tick_find (tick, cell->id);
-    if (share)
-      gtop_sites_add_missed (self->sites, cell->node->id,
-                             (MIN (share->values[GTOP_CPU], cpu_ns) + period / 2) / period, target->obstacle);
+    gint64 spent = share ? (gint64) share->values[GTOP_CPU] : 0,
+           owed = spent - period * hits_in (target, cell->node->id);
+    cpu_ns -= spent;
+    if (spent > 0 && owed > most) {
+      most = owed;
+      element_id = cell->node->id;
+    }
+  }
+  /* The rest was spent outside every element. */
+  return cpu_ns - period * hits_in (target, target->owner_id) > most ? target->owner_id : element_id;
+}
+
+/* The thread's clock tells how many samples are missing: all where it has no pulse, and with a fine one those
+ * that fell in the kernel. */
+static void make_up_for_missed (GtopProfiler *self, Target *target, const GtopTick *tick, gint64 cpu_ns) {
+  gint64 period = (gint64) gtop_pulse_period_ns (is_fine (target));
+  g_autoptr (GList) counts = g_hash_table_get_values (target->hits);
+  target->owed_ns += cpu_ns;
+  for (const GList *l = counts; l; l = l->next)
+    target->owed_ns -= period * GPOINTER_TO_UINT (l->data);
+  target->owed_ns = MAX (target->owed_ns, -period);
+  for (; target->owed_ns >= 2 * period; target->owed_ns -= period) { /* one may just be under way */
+    guint32 element_id = most_owed (target, tick, period, cpu_ns);
+    add_hit (target, element_id);
+    gtop_sites_add_missed (self->sites, element_id, target->pulse ? NULL : target->obstacle);
   }
 }
 
-static void check_pulse (GtopProfiler *self, Target *target, const GtopTick *tick) {
-  guint64 cpu_ns = gtop_advance (&target->billed_ns, gtop_proc_thread_cpu_ns (target->tid));
-  /* It may have blocked the signal since, or have exited and left its id to another. */
-  if (!target->was_hit && cpu_ns > (target->pulse ? 4 * gtop_pulse_period_ns () : 0)) {
+static void settle (GtopProfiler *self, Target *target, const GtopTick *tick) {
+  guint64 cpu_ns = gtop_advance (&target->cpu_seen_ns, gtop_proc_thread_cpu_ns (target->tid));
+  gboolean had_pulse = target->pulse != NULL;
+  /* It may have blocked the signal since, or the program may have closed the descriptor. */
+  if (g_hash_table_size (target->hits) == 0 && cpu_ns > (had_pulse ? 4 * gtop_pulse_period_ns (FALSE) : 0)) {
     g_clear_pointer (&target->pulse, gtop_pulse_stop);
     arm (self, target);
-    if (!target->pulse)
-      note_missed (self, target, tick, cpu_ns);
   }
-  target->was_hit = FALSE;
+  if (!target->pulse || (had_pulse && is_fine (target)))
+    make_up_for_missed (self, target, tick, (gint64) cpu_ns);
+  g_hash_table_remove_all (target->hits);
 }
 
 GtopTick *gtop_profiler_extend (GtopProfiler *self, const GtopTick *tick) {
   EACH_TARGET (target, self)
-  check_pulse (self, target, tick);
+  settle (self, target, tick);
   GtopTick *extended = gtop_tick_new ();
   g_autoptr (GtopTick) sites = gtop_sites_take (self->sites);
   gtop_tick_merge (extended, tick);
   gtop_tick_merge (extended, sites);
   extended->time_ns = tick->time_ns;
   extended->flags = tick->flags;
-  gtop_counters_put (gtop_tick_counters (extended, GTOP_PROCESS_ID), GTOP_SAMPLES, 0);
+  gtop_counters_put (gtop_tick_counters (extended, GTOP_PROCESS_ID), GTOP_SAMPLES, self->coarse_hits);
+  self->coarse_hits = 0;
   for (g_hash_table_iter_init (&iter, self->targets);
        g_hash_table_iter_next (&iter, NULL, (gpointer *) &target);)
     for (guint i = 0; i < GTOP_N_PAIRS; i++)

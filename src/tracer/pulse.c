@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #define PERIOD_NS (2 * GTOP_MS) /* the kernel looks at CPU timers once a tick, which is often longer */
+#define FINE_PERMILLE 977       /* of the other period: much the same weight, and no round number */
 #define RING_HITS 256
 #define MAX_PULSES (2 * GTOP_MAX_THREADS)
 #define SPARE_SIGNALS 8
@@ -15,12 +16,13 @@
 
 /* Never freed, but used again: a signal may still be on its way after its timer has gone. */
 struct GtopPulse {
-  int key;            /* what its signals carry: its place, and how often that was used. 0 once stopped */
+  int tid;            /* 0 once stopped */
   int handlers;       /* how many are looking at it */
   GtopThread *thread; /* owned; nullable */
   guint written, taken;
   GtopHit ring[RING_HITS];
-  timer_t timer;
+  GtopEvent fine;
+  timer_t timer; /* unless it is fine */
 };
 
 static GtopPulse *pulses[MAX_PULSES];
@@ -42,14 +44,23 @@ static guintptr address_in (const ucontext_t *context) {
 #endif
 }
 
-/* Calls nothing. Even a thread-local variable is out of bounds: in a plugin, its first use allocates. */
+/* A thread-local variable would not do: in a plugin, its first use allocates. */
+static GtopPulse *find (int tid) {
+  for (guint place = 0; place < MAX_PULSES; place++) {
+    GtopPulse *pulse = GTOP_ACQUIRE (pulses[place]);
+    if (!pulse || GTOP_LOAD (pulse->tid) == tid)
+      return pulse;
+  }
+  return NULL;
+}
+
 static void on_signal (int number, siginfo_t *info, void *context) {
-  int key = info->si_code == SI_TIMER ? info->si_value.sival_int : 0;
-  GtopPulse *self = key > 0 ? GTOP_ACQUIRE (pulses[key % MAX_PULSES]) : NULL;
+  int tid = gtop_proc_own_tid ();
+  GtopPulse *self = info->si_code == SI_TIMER || info->si_code == POLL_IN ? find (tid) : NULL;
   if (!self)
     return;
   g_atomic_int_inc (&self->handlers);
-  if (g_atomic_int_get (&self->key) == key && self->written - GTOP_ACQUIRE (self->taken) < RING_HITS) {
+  if (g_atomic_int_get (&self->tid) == tid && self->written - GTOP_ACQUIRE (self->taken) < RING_HITS) {
     const GtopThread *thread = self->thread;
     self->ring[self->written % RING_HITS] =
         (GtopHit){ address_in (context), thread && !thread->ended_at ? GTOP_LOAD (thread->cell) : NULL };
@@ -89,22 +100,32 @@ void gtop_pulse_release_signal (void) {
   claimed = 0;
 }
 
-guint64 gtop_pulse_period_ns (void) {
+guint64 gtop_pulse_period_ns (gboolean is_fine) {
   struct timespec tick = { 0 };
   clock_getres (CLOCK_MONOTONIC_COARSE, &tick);
-  return MAX (PERIOD_NS, (guint64) tick.tv_nsec);
+  return MAX (PERIOD_NS, (guint64) tick.tv_nsec) * (is_fine ? FINE_PERMILLE : 1000) / 1000;
 }
 
 /* Returns TRUE if it is stopped and no handler is left in it. */
 static gboolean vacate (GtopPulse *self) {
-  if (self->key || g_atomic_int_get (&self->handlers) > 0)
+  if (self->tid || g_atomic_int_get (&self->handlers) > 0)
     return FALSE;
   g_clear_pointer (&self->thread, gtop_thread_unref);
   return TRUE;
 }
 
-GtopPulse *gtop_pulse_start (int tid, GtopThread *thread) {
-  static int starts;
+static gboolean start_timer (GtopPulse *self, int tid) {
+  struct sigevent event = { .sigev_notify = SIGEV_THREAD_ID, .sigev_signo = claimed };
+  event.sigev_notify_thread_id = tid;
+  if (timer_create (gtop_proc_thread_clock (tid), &event, &self->timer) != 0)
+    return FALSE;
+  timer_settime (self->timer, 0,
+                 &(struct itimerspec){ .it_interval.tv_nsec = PERIOD_NS, .it_value.tv_nsec = PERIOD_NS },
+                 NULL);
+  return TRUE;
+}
+
+GtopPulse *gtop_pulse_start (int tid, GtopThread *thread, gboolean may_be_fine) {
   int place = 0;
   while (place < MAX_PULSES && pulses[place] && !vacate (pulses[place]))
     place++;
@@ -113,25 +134,27 @@ GtopPulse *gtop_pulse_start (int tid, GtopThread *thread) {
   if (!pulses[place])
     GTOP_PUBLISH (pulses[place], g_new0 (GtopPulse, 1));
   GtopPulse *self = pulses[place];
-  starts = starts % (G_MAXINT / MAX_PULSES) + 1;
-  struct sigevent event = { .sigev_notify = SIGEV_THREAD_ID,
-                            .sigev_signo = claimed,
-                            .sigev_value.sival_int = starts * MAX_PULSES + place };
-  event.sigev_notify_thread_id = tid;
-  if (timer_create (gtop_proc_thread_clock (tid), &event, &self->timer) != 0)
+  /* A fine one can outlast an exec, after which any other signal would end the process. */
+  gboolean is_fine = may_be_fine && claimed == SIGURG &&
+                     gtop_event_open_alarm (&self->fine, tid, gtop_pulse_period_ns (TRUE), claimed);
+  if (!is_fine && !start_timer (self, tid))
     return NULL;
   self->thread = thread ? g_atomic_rc_box_acquire (thread) : NULL;
   self->written = self->taken = 0;
-  g_atomic_int_set (&self->key, event.sigev_value.sival_int);
-  timer_settime (self->timer, 0,
-                 &(struct itimerspec){ .it_interval.tv_nsec = PERIOD_NS, .it_value.tv_nsec = PERIOD_NS },
-                 NULL);
+  g_atomic_int_set (&self->tid, tid);
   return self;
 }
 
+gboolean gtop_pulse_is_fine (const GtopPulse *self) {
+  return self->fine.id != 0;
+}
+
 void gtop_pulse_stop (GtopPulse *self) {
-  timer_delete (self->timer);
-  g_atomic_int_set (&self->key, 0);
+  if (gtop_pulse_is_fine (self))
+    gtop_event_close (&self->fine);
+  else
+    timer_delete (self->timer);
+  g_atomic_int_set (&self->tid, 0);
   vacate (self);
 }
 

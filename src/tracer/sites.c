@@ -4,6 +4,12 @@
 
 #define MAX_REMEMBERED 16384
 
+/* In place of an address. */
+enum {
+  IN_NO_MODULE,
+  IN_KERNEL
+};
+
 /* A site keeps its id for as long as it is remembered, so that ticks which wait for a viewer merge. */
 typedef struct {
   guint32 element_id, id;
@@ -46,7 +52,7 @@ void gtop_sites_refresh (GtopSites *self) {
     g_hash_table_remove_all (self->known);
 }
 
-static void count (GtopSites *self, guintptr address, GtopEntity draft, guint64 samples) {
+static void count (GtopSites *self, guintptr address, GtopEntity draft) {
   Site key = { .element_id = draft.parent, .address = address },
        *site = g_hash_table_lookup (self->known, &key);
   if (!site) {
@@ -60,24 +66,25 @@ static void count (GtopSites *self, guintptr address, GtopEntity draft, guint64 
   draft.flags = GTOP_GONE;
   if (!gtop_tick_find (self->pending, site->id))
     g_ptr_array_add (self->pending->entities, gtop_entity_new (&draft));
-  gtop_counters_put (gtop_tick_counters (self->pending, site->id), GTOP_SAMPLES, samples);
+  gtop_counters_put (gtop_tick_counters (self->pending, site->id), GTOP_SAMPLES, 1);
 }
 
-void gtop_sites_add_missed (GtopSites *self, guint32 element_id, guint64 samples, const char *reason) {
-  if (samples > 0)
-    count (self, (guintptr) reason,
-           (GtopEntity){ .parent = element_id, .type = "[not sampled]", .missing = (char *) reason },
-           samples);
+void gtop_sites_add_missed (GtopSites *self, guint32 element_id, const char *reason) {
+  if (element_id)
+    count (self, reason ? (guintptr) reason : IN_KERNEL,
+           (GtopEntity){ .parent = element_id,
+                         .type = reason ? "[not sampled]" : "[kernel]",
+                         .missing = (char *) reason });
 }
 
 void gtop_sites_add (GtopSites *self, guint32 element_id, guintptr address) {
   const GtopModule *module = gtop_modules_find (self->modules, address);
   if (!address) {
-    gtop_sites_add_missed (self, element_id, 1, "gst-top cannot sample this kind of processor");
+    gtop_sites_add_missed (self, element_id, "gst-top cannot sample this kind of processor");
   } else if (self->is_in_doubt) {
-    gtop_sites_add_missed (self, element_id, 1, "a library was being unloaded");
+    gtop_sites_add_missed (self, element_id, "a library was being unloaded");
   } else if (!module) {
-    count (self, 0, (GtopEntity){ .parent = element_id, .type = "[generated code]" }, 1);
+    count (self, IN_NO_MODULE, (GtopEntity){ .parent = element_id, .type = "[generated code]" });
   } else {
     char place[sizeof address * 2 + 1];
     g_snprintf (place, sizeof place, "%" G_GINTPTR_MODIFIER "x", address - module->bias);
@@ -85,8 +92,7 @@ void gtop_sites_add (GtopSites *self, guint32 element_id, guintptr address) {
            (GtopEntity){ .parent = element_id,
                          .name = place,
                          .type = module->path ? module->path : "[unknown]",
-                         .detail = module->build_id },
-           1);
+                         .detail = module->build_id });
   }
 }
 

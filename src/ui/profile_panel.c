@@ -35,6 +35,8 @@ void gtop_write_functions (GtopPage *page, const GtopScene *scene, const GtopEle
                     was_sampled          ? "It was not caught on a CPU."
                     : scene->is_sampling ? "Waiting for the first samples."
                                          : "Press f to sample them.");
+  if (gtop_functions_caveat (element))
+    gtop_page_text (page, 1, GTOP_STYLE_WARNING, gtop_functions_caveat (element));
   guint n_rows = MIN (functions->len, MAX_ROWS);
   int width = 0;
   for (guint i = 0; i < n_rows; i++) {

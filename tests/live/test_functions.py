@@ -43,11 +43,27 @@ class SplitCase(ProgramCase):
 
 
 class Inputs(SplitCase):
-    def test_split_is_measured_and_recorded(self):
+    def test_paced_split_is_right_or_says_why_not(self):
+        paced = "videotestsrc is-live=true ! video/x-raw,width=16,height=16,framerate=60/1 ! split name=work ! fakesink"
+        self.env["SPLIT_HABIT"] = "even"
+        report = self.report("--functions", "-t", 5, paced)
+        if not report["by"]["work"]["functions_caveat"]:
+            self.assert_named(report, margin=18)
+        self.env["SPLIT_HABIT"] = "confined"
+        self.assertIn("may be far off", self.top("-r", "--functions", "-t", 2, paced.replace("60/1", "47/1")).stdout)
+
+    def test_time_in_the_kernel_counts(self):
+        report = self.report("--functions", "-t", 1.5, "filesrc name=work location=/dev/urandom blocksize=1000000 ! fakesink")
+        self.assertRegex(report["by"]["work"]["functions"][0]["module"], r"^(\[kernel\]|libc|libpthread)")
+
+    def test_split_is_measured_by_plain_timers_and_recorded(self):
+        self.env["SPLIT_HABIT"] = "confined"
         report = self.report("--functions", "--record", "saved", split(4000))
         self.assert_named(report, margin=5)
         self.assertEqual(shares(self.report("saved")), shares(report))
-        self.assertIn("Hot functions of work", self.top("-r", "saved").stdout)
+        self.assertIsNone(report["by"]["work"]["functions_caveat"])
+        for form in "text", "html":
+            self.assertIn("Hot functions of work", self.top("-r", "-f", form, "saved").stdout)
 
     def test_nothing_is_sampled_unasked(self):
         self.assertIsNone(self.report(split(20))["by"]["work"]["functions"])
@@ -61,7 +77,8 @@ class Inputs(SplitCase):
         def traces():
             timers = Path(f"/proc/{pid}/timers")
             status = Path(f"/proc/{pid}/status").read_text().splitlines()
-            return [line for line in status if line.startswith("SigCgt")], timers.exists() and timers.read_text()
+            events = [fd for fd in Path(f"/proc/{pid}/fd").iterdir() if "perf_event" in os.path.realpath(fd)]
+            return events, [line for line in status if line.startswith("SigCgt")], timers.exists() and timers.read_text()
 
         before = traces()
         self.assert_named(self.report("--functions", "-p", pid, "-t", 2))

@@ -1,13 +1,19 @@
 /* split: a filter that spends three quarters of its CPU time in one function, and a quarter in another.
- * SPLIT_HABIT in the environment says how else it behaves:
+ * SPLIT_HABIT in the environment lists how else it behaves:
+ *   even     every buffer takes the same time
  *   worker   it does that on a helper thread
  *   deaf     the helper blocks every signal
+ *   confined the process has a seccomp filter, which ends it for calling perf_event_open
  *   owner    it has handlers for SIGURG and SIGPROF and a profiling timer, and checks that they stay its own
  *   usurper  it takes SIGURG later on, and checks that the signal soon stops coming */
 #include "../elements/elements.h"
 
 #include <gst/base/base.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <signal.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/time.h>
 
 #define MEAN_ROUNDS 400000 /* of a quarter; a few ms for the whole */
@@ -32,12 +38,13 @@ SPIN (three_quarters, result + 1)
 SPIN (one_quarter, result + 2)
 
 static gboolean has_habit (const char *habit) {
-  return g_strcmp0 (g_getenv ("SPLIT_HABIT"), habit) == 0;
+  const char *habits = g_getenv ("SPLIT_HABIT");
+  return habits && strstr (habits, habit);
 }
 
 /* The length varies, or it could fall into step with the kernel's tick. */
 static void spin (void) {
-  guint rounds = g_random_int_range (MEAN_ROUNDS / 2, MEAN_ROUNDS * 3 / 2);
+  guint rounds = has_habit ("even") ? MEAN_ROUNDS : g_random_int_range (MEAN_ROUNDS / 2, MEAN_ROUNDS * 3 / 2);
   three_quarters (3 * rounds);
   one_quarter (rounds);
 }
@@ -114,8 +121,22 @@ static void test_split_class_init (TestSplitClass *class) {
   class->stop = stop;
 }
 
+static void confine (void) {
+  struct sock_filter code[] = {
+    BPF_STMT (BPF_LD | BPF_W | BPF_ABS, offsetof (struct seccomp_data, nr)),
+    BPF_JUMP (BPF_JMP | BPF_JEQ | BPF_K, SYS_perf_event_open, 0, 1),
+    BPF_STMT (BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS),
+    BPF_STMT (BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+  };
+  struct sock_fprog filter = { G_N_ELEMENTS (code), code };
+  prctl (PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+  g_assert_cmpint (prctl (PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter), ==, 0);
+}
+
 static void test_split_init (TestSplit *self) {
   gst_base_transform_set_passthrough (&self->parent, TRUE);
+  if (has_habit ("confined"))
+    confine ();
   if (!has_habit ("owner"))
     return;
   handle (SIGURG);

@@ -121,7 +121,7 @@ static void test_group_counts_both_or_neither (void) {
   g_assert_cmpuint (counters.values[GTOP_BRANCH_MISSES], >=, PAGES);
   g_assert_cmpuint (counters.values[GTOP_BRANCH_MISSES], <=, counters.values[GTOP_BRANCHES]);
 
-  int reused = dup2 (STDERR_FILENO, group.fds[0]);
+  int reused = dup2 (STDERR_FILENO, group.events[0].fd);
   gtop_event_group_put (&group, &none);
   gtop_event_group_close (&group);
   g_assert_cmpint (close (reused), ==, 0);
