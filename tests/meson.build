@@ -18,6 +18,8 @@ unit_tests = [
   'export',
   'history',
   'gates',
+  'gpus',
+  'idle',
   'machine',
   'mask',
   'merger',
@@ -39,6 +41,7 @@ live_tests = [
   'estimate',
   'gates',
   'functions',
+  'gpu',
   'logs',
   'shark',
   'launch',
@@ -56,7 +59,7 @@ foreach name : unit_tests
   test(name,
     executable('test_' + name, 'unit/test_' + name + '.c', name == 'tape' ? rewind_source : [],
       dependencies: [support, source, export, ui]),
-    protocol: 'tap', suite: 'unit', timeout: 120)
+    protocol: 'tap', suite: 'unit', depends: test_programs, timeout: 120)
 endforeach
 
 python = find_program('python3')

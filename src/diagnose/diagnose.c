@@ -1,6 +1,7 @@
 /* Chooses the stretch of time that each graph is judged on, and the judge. */
 #include "diagnose/bottleneck.h"
 #include "diagnose/estimate.h"
+#include "diagnose/idle.h"
 #include "diagnose/notes.h"
 #include "diagnose/stall.h"
 
@@ -96,6 +97,7 @@ static GtopVerdict *judge_graph (Judge *self, const GtopGraph *graph) {
   if (stretch) {
     g_autoptr (GtopLoads) loads = gtop_loads_new (stretch);
     verdict = gtop_judge_flow (loads, self->previous);
+    gtop_explain_idle_device (verdict, loads);
   } else if (graph->sinks->len == 0) {
     verdict = unknown (graph, "The stream does not end in a sink.");
   } else {

@@ -11,6 +11,7 @@ diagnose = declare_dependency(
     'gate.c',
     'gate_syntax.c',
     'graph.c',
+    'idle.c',
     'launch_text.c',
     'load.c',
     'notes.c',

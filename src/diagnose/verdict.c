@@ -22,6 +22,13 @@ gboolean gtop_verdicts_include (const GPtrArray *verdicts, const GtopVerdict *ve
   return FALSE;
 }
 
+const GtopAdvice *gtop_verdict_idle_advice (const GtopVerdict *self) {
+  GTOP_EACH (GtopAdvice, advice, self->advice)
+    if (advice->idle_cause)
+      return advice;
+  return NULL;
+}
+
 static void advice_free (gpointer data) {
   GtopAdvice *self = data;
   g_free (self->element);

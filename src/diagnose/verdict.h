@@ -15,7 +15,8 @@ typedef enum {
 } GtopVerdictKind;
 
 typedef struct {
-  const char *action; /* "add-queue", "set-property", "speed-up" or "free-cores" */
+  const char *action;     /* "add-queue", "set-property", "speed-up", "free-cores", or one of idle.c */
+  const char *idle_cause; /* nullable: which reason for an idle device it answers */
   char *element;
   char *settings;        /* for "set-property": NAME=VALUE, one or more */
   double predicted_rate; /* at the verdict's sink; NAN where it cannot be predicted */
@@ -43,4 +44,6 @@ GPtrArray *gtop_diagnose (const GtopModel *model, gboolean whole_run, const GPtr
 gboolean gtop_verdicts_blame (const GPtrArray *verdicts, guint32 element_id);
 /* Whether one of @verdicts, which may be NULL, is of the same kind, element and sink as @verdict. */
 gboolean gtop_verdicts_include (const GPtrArray *verdicts, const GtopVerdict *verdict);
+/* Returns: (nullable): the first advice that says why a device idles. */
+const GtopAdvice *gtop_verdict_idle_advice (const GtopVerdict *self);
 const char *gtop_verdict_kind_name (GtopVerdictKind kind);

@@ -1,6 +1,7 @@
 #include "export/wording.h"
 #include "model/profile.h"
 
+#include "export/devices.h"
 #include "export/json_parts.h"
 #include "record/mask.h"
 
@@ -95,6 +96,7 @@ void gtop_json_fill_verdict (JsonObject *object, const GtopVerdict *verdict) {
   GTOP_EACH (GtopAdvice, advice, verdict->advice) {
     JsonObject *item = add_object (list);
     set_text (item, "action", advice->action);
+    set_text (item, "idle_cause", advice->idle_cause);
     set_text (item, "element", advice->element);
     set_text (item, "settings", advice->settings);
     set_number (item, "predicted_fps", advice->predicted_rate, FALSE);
@@ -155,6 +157,7 @@ void gtop_export_json (const GtopReport *report, GString *out) {
   GTOP_EACH (GtopStage, stage, figures->stages)
     fill_thread (add_object (threads), stage);
   json_object_set_null_member (root, "slow_frames");
+  gtop_json_add_devices (root, figures);
   JsonObject *worst = json_object_new ();
   gtop_json_fill_verdict (worst, report->verdicts->pdata[0]);
   json_object_set_object_member (root, "verdict", worst);

@@ -3,6 +3,7 @@ export = declare_dependency(
   dependencies: export_deps,
   link_with: static_library('export',
     'csv.c',
+    'devices.c',
     'diff.c',
     'dot.c',
     'exposition.c',

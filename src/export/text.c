@@ -1,4 +1,5 @@
 #include "config.h"
+#include "export/devices.h"
 #include "export/profile_text.h"
 #include "export/wording.h"
 
@@ -121,6 +122,7 @@ void gtop_export_text (const GtopReport *report, GString *out) {
     gtop_append_stage_counters (out, report);
   }
   gtop_append_functions (out, report, report->is_one_of_many ? BRIEF_ROWS : GTOP_FUNCTION_ROWS);
+  gtop_text_append_devices (out, report);
   if (report->is_one_of_many)
     g_string_append_c (out, '\n');
   else

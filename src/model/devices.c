@@ -77,3 +77,8 @@ char *gtop_device_describe (const GtopDevice *self) {
                           gtop_format_bytes (self->memory_bytes).text);
   return g_string_free (text, FALSE);
 }
+
+char *gtop_device_title (const GtopDevice *self) {
+  const char *address = self->entity->detail ? self->entity->detail : "";
+  return g_strconcat ("GPU ", self->entity->name, *address ? " at " : "", address, NULL);
+}

@@ -17,5 +17,7 @@ typedef struct {
 GPtrArray *gtop_figures_devices (const GtopFigures *figures);
 /* The load of the busiest device, in percent; NAN where none is measured. */
 double gtop_figures_device_load (const GtopFigures *figures);
-/* Returns: (transfer full): "render 45%  decode 12%  memory 210 MiB", with what was measured. */
+/* Returns: (transfer full): "render 45%  decode 12%  memory 210 MB", with what was measured. */
 char *gtop_device_describe (const GtopDevice *self);
+/* Returns: (transfer full): "GPU i915 at 0000:00:02.0". */
+char *gtop_device_title (const GtopDevice *self);

@@ -11,6 +11,7 @@ model = declare_dependency(
     'graph_layout.c',
     'history.c',
     'journal.c',
+    'links.c',
     'metrics.c',
     'model.c',
     'overall.c',

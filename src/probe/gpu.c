@@ -182,7 +182,7 @@ static void put_reading (GtopGpus *self, GtopReading *reading, guint64 elapsed_n
 void gtop_gpus_harvest (GtopGpus *self, guint64 now_ns, GtopTick *tick, GPtrArray *described) {
   guint64 elapsed_ns = self->harvested_at ? gtop_minus (now_ns, self->harvested_at) : 0;
   self->harvested_at = now_ns;
-  if (now_ns >= self->scan_at)
+  if (now_ns >= self->scan_at && !(tick->flags & GTOP_TICK_LAST))
     self->scan_at = now_ns + scan_descriptors (self) * SCAN_NS_PER_DESCRIPTOR;
   g_autoptr (GArray) readings = g_array_new (FALSE, FALSE, sizeof (GtopReading));
   gtop_drm_read (self->drm, self->drm_paths, elapsed_ns, readings);

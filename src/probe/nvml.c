@@ -3,6 +3,8 @@
 #include "probe/nvml_api.h"
 
 #include <dlfcn.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 #define POLL_INTERVAL_NS (900 * GTOP_MS) /* the driver's figures are no fresher, and asking is dear */
 #define FIRST_CAPACITY 64
@@ -31,6 +33,13 @@ struct GtopNvml {
   ListProcesses list_compute, list_graphics;
   ReadCodec read_encoder, read_decoder;
 };
+
+static int started_in;      /* the process id; the child of a fork must leave its parent's NVML alone */
+static gboolean is_exiting; /* NVML may have cleaned up by the time of the last tick */
+
+static void note_exit (void) {
+  GTOP_STORE (is_exiting, TRUE);
+}
 
 static gpointer find_either (gpointer library, const char *newer, const char *older) {
   gpointer symbol = dlsym (library, newer);
@@ -68,10 +77,15 @@ static void find_devices (GtopNvml *self, gpointer library, guint64 minors) {
 
 /* The library is never unloaded: it may have threads, and the program may use it too. */
 GtopNvml *gtop_nvml_new (const char *library_name, int pid, guint64 minors) {
+  if (started_in && started_in != getpid ())
+    return NULL;
   gpointer library = dlopen (library_name, RTLD_LAZY | RTLD_LOCAL);
   int (*start) (void) = library ? find_either (library, "nvmlInit_v2", "nvmlInit") : NULL;
   if (!start || start () != GTOP_NVML_SUCCESS)
     return NULL;
+  if (!started_in)
+    (void) atexit (note_exit); /* registered after NVML's own handlers, so it runs before them */
+  started_in = getpid ();
   GtopNvml *self = g_new (GtopNvml, 1);
   *self = (GtopNvml){
     .pid = (guint) pid,
@@ -91,7 +105,7 @@ GtopNvml *gtop_nvml_new (const char *library_name, int pid, guint64 minors) {
 }
 
 void gtop_nvml_free (GtopNvml *self) {
-  if (self->shut_down)
+  if (self->shut_down && !GTOP_LOAD (is_exiting))
     self->shut_down (); /* NVML counts its users */
   g_ptr_array_unref (self->devices);
   g_free (self);
@@ -176,7 +190,7 @@ static void poll_device (const GtopNvml *self, Device *device) {
 }
 
 void gtop_nvml_read (GtopNvml *self, guint64 now_ns, GArray *readings) {
-  gboolean is_due = now_ns >= self->poll_at, is_listed = FALSE;
+  gboolean is_due = now_ns >= self->poll_at && !GTOP_LOAD (is_exiting), is_listed = FALSE;
   if (is_due)
     self->poll_at = now_ns + POLL_INTERVAL_NS;
   GTOP_EACH (Device, device, self->devices) {

@@ -218,6 +218,7 @@ static void add_unchanged (GtopSurvey *self, GtopTick *tick) {
 
 GtopTick *gtop_survey_tick (GtopSurvey *self, guint flags) {
   GtopTick *tick = gtop_tick_new ();
+  tick->flags = flags;
   g_autoptr (GPtrArray) described = g_ptr_array_new_with_free_func (gtop_entity_unref);
   gtop_survey_sample (self);
   inspect_running ((flags & GTOP_TICK_LAST) != 0);
@@ -240,7 +241,6 @@ GtopTick *gtop_survey_tick (GtopSurvey *self, guint flags) {
   if (flags & GTOP_TICK_CHECKPOINT)
     add_unchanged (self, tick);
   gtop_tick_sort_entities (tick);
-  tick->flags = flags;
   tick->time_ns = now - self->origin;
   self->last_tick_at = now;
   return tick;

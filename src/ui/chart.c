@@ -47,12 +47,23 @@ static void draw_axes (GtopPane pane, const char *top, const char *left, const c
   gtop_pane_text_right (axis, 0, GTOP_STYLE_FAINT, right);
 }
 
-static GtopText format_as (const GtopMetric *metric, const GtopElement *element, double value,
-                           gboolean brief) {
-  if (metric->unit == GTOP_UNIT_RATE)
+/* A metric of an element or, with no element, a track of a device. */
+typedef struct {
+  guint32 id;
+  GtopUnit unit;
+  const GtopElement *element;
+  const GtopMetric *metric;
+  GtopTrack track;
+} Series;
+
+static GtopText format_as (const Series *series, double value, gboolean brief) {
+  const GtopElement *element = series->element;
+  if (series->unit == GTOP_UNIT_BYTES)
+    return gtop_format_bytes (value);
+  if (series->unit == GTOP_UNIT_RATE)
     return gtop_format_rate (value, gtop_pad_counts (gtop_busiest_pad (gtop_element_rated_pads (element))),
                              brief);
-  return metric->unit == GTOP_UNIT_NS ? gtop_format_time (value) : gtop_format_percent (value);
+  return series->unit == GTOP_UNIT_NS ? gtop_format_time (value) : gtop_format_percent (value);
 }
 
 static void mark_changes (GtopPane plot, const GPtrArray *changes, guint64 start, guint64 end) {
@@ -68,9 +79,8 @@ static void mark_changes (GtopPane plot, const GPtrArray *changes, guint64 start
   }
 }
 
-void gtop_draw_chart (GtopPane pane, const GtopScene *scene, const GtopElement *element, const char *key,
-                      const char *title) {
-  const GtopMetric *metric = gtop_metric_find (key);
+static void draw_series (GtopPane pane, const GtopScene *scene, const Series *series, const char *title,
+                         double latest) {
   GtopPane plot = plot_of (pane);
   if (!gtop_pane_is_visible (pane))
     return;
@@ -81,24 +91,38 @@ void gtop_draw_chart (GtopPane pane, const GtopScene *scene, const GtopElement *
   g_autofree double *values = g_new (double, plot.columns + 1);
   gboolean has_values = FALSE;
   for (int i = 0; i < plot.columns; i++) {
-    values[i] = gtop_history_mean (scene->history, element->entity->id, metric,
-                                   start + (end - start) * i / plot.columns,
-                                   start + (end - start) * (i + 1) / plot.columns);
+    guint64 from = start + (end - start) * i / plot.columns,
+            to = start + (end - start) * (i + 1) / plot.columns;
+    values[i] = series->element
+                    ? gtop_history_mean (scene->history, series->id, series->metric, from, to)
+                    : gtop_history_device_mean (scene->history, series->id, series->track, from, to);
     has_values |= !isnan (values[i]);
   }
-  g_autofree char *heading = g_strdup_printf (
-      "%s  %s", title, format_as (metric, element, gtop_metric_read (metric, element), FALSE).text);
+  g_autofree char *heading = g_strdup_printf ("%s  %s", title, format_as (series, latest, FALSE).text);
   gtop_draw_heading (pane, heading);
   if (!has_values) {
     gtop_pane_text (pane, 1, 1, GTOP_STYLE_FAINT, "Not measured.");
     return;
   }
-  double top = metric->unit == GTOP_UNIT_PERCENT ? 100 : round_top (values, plot.columns);
+  double top = series->unit == GTOP_UNIT_PERCENT ? 100 : round_top (values, plot.columns);
   draw_columns (plot, values, top);
-  draw_axes (pane, format_as (metric, element, top, TRUE).text, gtop_format_clock (start).text,
+  draw_axes (pane, format_as (series, top, TRUE).text, gtop_format_clock (start).text,
              gtop_format_clock (end).text);
   if (scene->changes)
     mark_changes (plot, scene->changes, start, end);
+}
+
+void gtop_draw_chart (GtopPane pane, const GtopScene *scene, const GtopElement *element, const char *key,
+                      const char *title) {
+  const GtopMetric *metric = gtop_metric_find (key);
+  Series series = { element->entity->id, metric->unit, .element = element, .metric = metric };
+  draw_series (pane, scene, &series, title, gtop_metric_read (metric, element));
+}
+
+void gtop_draw_device_chart (GtopPane pane, const GtopScene *scene, guint32 id, GtopTrack track,
+                             const char *title, double latest) {
+  Series series = { id, track == GTOP_TRACK_MEMORY ? GTOP_UNIT_BYTES : GTOP_UNIT_PERCENT, .track = track };
+  draw_series (pane, scene, &series, title, latest);
 }
 
 void gtop_draw_histogram (GtopPane pane, const GtopHistogram *histogram, const char *title) {

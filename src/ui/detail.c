@@ -1,10 +1,11 @@
 #include "ui/detail.h"
 
+#include "model/links.h"
 #include "ui/chart.h"
+#include "ui/device_panes.h"
 #include "ui/profile_panel.h"
 #include "ui/widgets.h"
 
-#define LEAST_PANEL_WIDTH 38
 #define TIME_ROWS (1 + GTOP_N_STATES)
 #define PERCENTILE_ROWS 2
 #define MAX_PROPERTY_NAME 26
@@ -95,16 +96,6 @@ static void draw_times (GtopPane pane, const GtopElement *element) {
   }
 }
 
-/* The place of panel @index of @count, which stand side by side as far as there is room. */
-static GtopPane next_panel (GtopPage *page, int index, int count, int rows) {
-  int abreast = page->pane.columns >= 4 * (LEAST_PANEL_WIDTH + 10) ? 4
-                : page->pane.columns >= 2 * LEAST_PANEL_WIDTH      ? 2
-                                                                   : 1;
-  int width = page->pane.columns / MIN (abreast, count);
-  page->row += index % abreast == 0 ? rows : 0;
-  return gtop_pane_part (page->pane, index % abreast * width, page->row - rows, width, rows);
-}
-
 static void write_charts (GtopPage *page, const Subject *subject) {
   const GtopElement *element = subject->element;
   gboolean holds = element->entity->role == GTOP_ROLE_QUEUE || !isnan (gtop_read (element, "fill"));
@@ -119,7 +110,8 @@ static void write_charts (GtopPage *page, const Subject *subject) {
                                                : 5,
       count = G_N_ELEMENTS (charts);
   for (int i = 0; i < count; i++)
-    gtop_draw_chart (next_panel (page, i, count, rows), subject->scene, element, charts[i][0], charts[i][1]);
+    gtop_draw_chart (gtop_page_panel (page, i, count, rows), subject->scene, element, charts[i][0],
+                     charts[i][1]);
 }
 
 static void write_pad (GtopPage *page, const GtopPad *pad) {
@@ -135,10 +127,12 @@ static void write_pad (GtopPage *page, const GtopPad *pad) {
   g_string_append_printf (text, "  %s",
                           gtop_format_rate (gtop_pad_rate (pad), gtop_pad_counts (pad), FALSE).text);
   if (gtop_counters_has (&pad->counters, GTOP_BYTES) && pad->element->span > 0)
-    g_string_append_printf (
-        text, "  %s/s",
-        gtop_format_bytes (gtop_per_second (gtop_value (&pad->counters, GTOP_BYTES), pad->element->span))
-            .text);
+    g_string_append_printf (text, "  %s/s", gtop_format_bytes (gtop_link_byte_rate (pad)).text);
+  const GtopPad *link = is_output || !pad->peer ? pad : pad->peer;
+  if (!isnan (gtop_link_pixel_rate (link)))
+    g_string_append_printf (text, "  %s", gtop_format_pixel_rate (gtop_link_pixel_rate (link)).text);
+  if (*gtop_link_memory (link).text)
+    g_string_append_printf (text, "  %s", gtop_link_memory (link).text);
   if (pad->stage)
     g_string_append_printf (text, "  thread %u", pad->stage->number);
   if (!isnan (fill))
@@ -233,11 +227,13 @@ static void write_sections (GtopPage *page, gpointer data) {
   append_figures (figures, subject->element,
                   "app in_flight queue_buffers queue_time packets_lost packets_late", TRUE);
   gtop_page_text (page, 1, GTOP_STYLE_TEXT, figures->str);
-  draw_proctime (next_panel (page, 0, 2, TIME_ROWS), subject->element);
-  draw_times (next_panel (page, 1, 2, TIME_ROWS), subject->element);
+  gtop_write_copies (page, subject->element);
+  draw_proctime (gtop_page_panel (page, 0, 2, TIME_ROWS), subject->element);
+  draw_times (gtop_page_panel (page, 1, 2, TIME_ROWS), subject->element);
   gtop_write_functions (page, subject->scene, subject->element);
   starts[CHARTS] = page->row;
   write_charts (page, subject);
+  gtop_write_devices (page, subject->scene);
   starts[PADS] = page->row;
   write_pads_and_threads (page, subject);
   starts[PROPERTIES] = page->row;

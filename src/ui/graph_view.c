@@ -1,5 +1,6 @@
 /* The pipeline as boxes and links. */
 #include "model/graph_layout.h"
+#include "model/links.h"
 #include "ui/view.h"
 #include "ui/widgets.h"
 
@@ -18,6 +19,8 @@ typedef struct {
   GtopGraphLayout layout;
   GtopPane pane;
   int lane_width, lanes_shown;
+  GPtrArray *copies;
+  gboolean marks_memory; /* some link is not in system memory */
 } Drawing;
 
 static void list (GtopListing *listing) {
@@ -34,6 +37,19 @@ static gboolean has_link (const GPtrArray *pads) {
     if (pad->peer)
       return TRUE;
   return FALSE;
+}
+
+/* Returns the columns left of it on the upper edge of @box. */
+static int draw_copy (GtopPane box, const GtopCopy *copy, int name_width) {
+  if (!copy)
+    return box.columns;
+  const char *kind = copy->downloaded_by ? "round trip" : copy->is_upload ? "upload" : "download";
+  g_autofree char *text = g_strdup_printf (" %s %s/s ", kind, gtop_format_bytes (copy->bytes_per_s).text);
+  gboolean fits = STEM + 2 + name_width + gtop_text_width (text) <= box.columns;
+  g_autofree char *brief = g_strdup_printf (" %s ", kind);
+  int column = box.columns - 1 - gtop_text_width (fits ? text : brief);
+  gtop_pane_text (box, column, 0, GTOP_STYLE_WARNING, fits ? text : brief);
+  return column + 1;
 }
 
 /* The name is in its upper edge, and the busy share and proctime in its lower. */
@@ -60,7 +76,8 @@ static void draw_box (const Drawing *self, int index) {
     }
   g_autofree char *name =
       g_strdup_printf (is_selected ? "[%s%s]" : " %s%s ", is_blamed ? "▶ " : "", element->label);
-  gtop_pane_name (gtop_pane_part (pane, STEM + 1, 0, pane.columns - STEM - 2, 1),
+  int room = draw_copy (pane, gtop_copy_by (self->copies, element), gtop_text_width (name));
+  gtop_pane_name (gtop_pane_part (pane, STEM + 1, 0, room - STEM - 2, 1),
                   is_selected                ? GTOP_STYLE_SELECTED
                   : style == GTOP_STYLE_TEXT ? GTOP_STYLE_STRONG
                                              : style,
@@ -97,10 +114,33 @@ static void draw_across (const Drawing *self, int row, int from_lane, int to_lan
     gtop_pane_join (pane, column, row, GTOP_STYLE_TEXT, GTOP_EAST | GTOP_WEST);
 }
 
+/* Each whole or not at all. */
+static void draw_traffic (const Drawing *self, GtopPane pane, int column, const GtopPad *output) {
+  GtopText memory = gtop_link_memory (output),
+           pixels = gtop_format_pixel_rate (gtop_link_pixel_rate (output));
+  g_autofree char *bytes = g_strconcat (gtop_format_bytes (gtop_link_byte_rate (output)).text, "/s", NULL);
+  gboolean is_video = !isnan (gtop_link_pixel_rate (output));
+  const char *parts[] = { self->marks_memory ? memory.text : "", is_video ? bytes : "",
+                          is_video ? pixels.text : "" };
+  for (guint i = 0; i < G_N_ELEMENTS (parts); i++)
+    if (*parts[i] && column + 1 + gtop_text_width (parts[i]) <= pane.columns)
+      column =
+          gtop_pane_text (pane, column + 1, 0, i == 0 ? GTOP_STYLE_TEXT : GTOP_STYLE_FAINT, parts[i]) + 1;
+}
+
+static gboolean has_other_memory (const GtopFigures *figures) {
+  GTOP_EACH (GtopPad, pad, figures->pads) {
+    GtopText memory = gtop_link_memory (pad);
+    if (*memory.text && !g_str_equal (memory.text, "system"))
+      return TRUE;
+  }
+  return FALSE;
+}
+
 static void draw_label (const Drawing *self, const GtopLink *link, int row) {
   const GtopPad *output = link->output;
-  GtopPane pane =
-      gtop_pane_part (self->pane, stem_of (self, link->lane) + 2, row, self->lane_width - STEM - 2, 1);
+  int width = link->lane == self->layout.n_lanes - 1 ? self->pane.columns : self->lane_width - STEM - 2;
+  GtopPane pane = gtop_pane_part (self->pane, stem_of (self, link->lane) + 2, row, width, 1);
   if (!gtop_pane_is_visible (pane))
     return;
   double fill = gtop_level_at (output, "fill"), buffers = gtop_level_at (output, "queue_buffers");
@@ -109,13 +149,16 @@ static void draw_label (const Drawing *self, const GtopLink *link, int row) {
                       gtop_format_rate (gtop_pad_rate (output), gtop_pad_counts (output), TRUE).text) +
       1;
   if (link->loops_back) {
-    gtop_pane_printf (pane, column, 0, GTOP_STYLE_TEXT, "to %s", output->peer->element->label);
+    column = gtop_pane_printf (pane, column, 0, GTOP_STYLE_TEXT, "to %s", output->peer->element->label) + 1;
   } else if (!isnan (fill)) {
     gtop_draw_gauge (gtop_pane_part (pane, column + 1, 0, 5, 1), fill);
-    gtop_pane_text (pane, column + 7, 0, GTOP_STYLE_QUEUE, gtop_format_percent (fill).text);
+    column = gtop_pane_text (pane, column + 7, 0, GTOP_STYLE_QUEUE, gtop_format_percent (fill).text) + 1;
   } else if (!isnan (buffers)) {
-    gtop_pane_printf (pane, column + 1, 0, GTOP_STYLE_QUEUE, "%s queued", gtop_format_number (buffers).text);
+    column = gtop_pane_printf (pane, column + 1, 0, GTOP_STYLE_QUEUE, "%s queued",
+                               gtop_format_number (buffers).text) +
+             1;
   }
+  draw_traffic (self, pane, column, output);
 }
 
 static void draw_link (const Drawing *self, const GtopLink *link) {
@@ -174,12 +217,17 @@ static void draw (GtopListing *listing, GtopPane pane) {
   GtopPane window = gtop_pane_part (pane, 0, 0, pane.columns - 1, pane.rows - 1);
   GtopCursor *cursor = listing->cursor;
   int lanes_shown = CLAMP (window.columns / LEAST_LANE_WIDTH, 1, MAX (layout.n_lanes, 1));
-  Drawing self = { listing, layout, .lanes_shown = lanes_shown,
+  g_autoptr (GPtrArray) copies = gtop_figures_copies (listing->scene->figures);
+  Drawing self = { listing,
+                   layout,
+                   .copies = copies,
+                   .marks_memory = has_other_memory (listing->scene->figures),
+                   .lanes_shown = lanes_shown,
                    .lane_width = CLAMP (window.columns / lanes_shown, LEAST_LANE_WIDTH, MAX_LANE_WIDTH) };
   scroll (&self, window);
   cursor->page_items = window.rows / LAYER_ROWS;
   self.pane = gtop_pane_scrolled (window, cursor->first_lane * self.lane_width, cursor->first_row,
-                                  layout.n_lanes * self.lane_width + 1, layout.n_rows);
+                                  MAX (layout.n_lanes * self.lane_width + 1, window.columns), layout.n_rows);
   for (guint i = 0; i < layout.links->len; i++)
     draw_link (&self, &g_array_index (layout.links, GtopLink, i));
   for (guint i = 0; i < layout.links->len; i++)
@@ -193,8 +241,9 @@ static void draw (GtopListing *listing, GtopPane pane) {
                    cursor->first_lane + lanes_shown < layout.n_lanes ? " →" : "", NULL);
   g_autofree char *more = *beyond ? g_strdup_printf (" more%s ", beyond) : g_strdup ("");
   gtop_pane_text (pane, 1, window.rows, GTOP_STYLE_FAINT,
-                  layout.links->len ? "Boxes: busy share, proctime. Links: rate, queue level."
-                                    : "This input shows no links.");
+                  copies->len ? "Boxes: busy share, proctime, likely copy. Links: rate, memory, traffic."
+                  : layout.links->len ? "Boxes: busy share, proctime. Links: rate, queue level."
+                                      : "This input shows no links.");
   gtop_pane_text_right (pane, window.rows, GTOP_STYLE_STRONG, more);
 }
 

@@ -1,8 +1,11 @@
 #include "ui/header.h"
 
+#include "model/devices.h"
+#include "ui/device_panes.h"
 #include "ui/widgets.h"
 
 #define MAX_SINK_ROWS 3
+#define MAX_DEVICE_ROWS 2
 #define MAX_SINK_NAME 24
 #define SPARKLINE_COLUMNS 12
 #define CHANGE_SHOWN_NS (60 * GTOP_SECOND) /* once it has been measured */
@@ -42,7 +45,9 @@ static void draw_title (GtopPane pane, const GtopScene *scene) {
   g_autofree char *full = g_strdup_printf ("%s   rss %s", shared, gtop_format_bytes (summary.rss_bytes).text);
   g_autofree char *brief =
       g_strdup_printf ("%s, %s other", cpu, gtop_format_percent (summary.unattributed_pct).text);
-  const char *forms[] = { full, shared, brief, cpu };
+  g_autofree char *with_gpu =
+      g_strdup_printf ("%s   gpu %s", full, gtop_format_percent (gtop_figures_device_load (figures)).text);
+  const char *forms[] = { with_gpu, full, shared, brief, cpu };
   for (guint i = 0; i < G_N_ELEMENTS (forms) && !isnan (summary.cpu_pct); i++)
     if (column + 2 + gtop_text_width (forms[i]) <= pane.columns) {
       gtop_pane_text_right (pane, 0, GTOP_STYLE_TEXT, forms[i]);
@@ -137,7 +142,10 @@ static int draw_verdicts (GtopPane pane, int row, const GtopScene *scene) {
     g_autofree char *text =
         advice ? g_strconcat (gtop_can_apply (scene, advice) ? "[a] " : "", advice->text, NULL) : NULL;
     if (text)
-      row = draw_item (pane, row, 2, GTOP_STYLE_TEXT, U'→', text);
+      row = draw_item (pane, row, advice->idle_cause ? 3 : 2, GTOP_STYLE_TEXT, U'→', text);
+    const GtopAdvice *idle = is_worst ? gtop_verdict_idle_advice (verdict) : NULL;
+    if (idle && idle != advice)
+      row = draw_item (pane, row, 3, GTOP_STYLE_TEXT, U'→', idle->text);
   }
   return MAX (row, MIN (LEAST_VERDICT_ROWS, pane.rows));
 }
@@ -149,6 +157,8 @@ int gtop_draw_header (GtopPane pane, const GtopScene *scene, gboolean is_brief) 
   if (!is_brief)
     row += draw_sinks (
         gtop_pane_part (inner, 0, row, inner.columns, MIN ((pane.rows - 2) / 3, MAX_SINK_ROWS)), scene);
+  row += gtop_draw_devices (
+      gtop_pane_part (inner, 0, row, inner.columns, MIN (pane.rows / 5, MAX_DEVICE_ROWS)), scene);
   GtopPane rest = gtop_pane_part (inner, 0, row, inner.columns, inner.rows);
   int used = *scene->status ? draw_item (rest, 0, rest.rows, GTOP_STYLE_STRONG, ' ', scene->status) : 0;
   return row + (is_brief ? draw_latest_change (rest, used, scene) : draw_verdicts (rest, used, scene));

@@ -9,6 +9,7 @@ ui = declare_dependency(
     'columns.c',
     'dashboard.c',
     'detail.c',
+    'device_panes.c',
     'dispatch.c',
     'elements_view.c',
     'graph_view.c',

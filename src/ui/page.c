@@ -1,5 +1,7 @@
 #include "ui/page.h"
 
+#define LEAST_PANEL_WIDTH 38
+
 #define MAX_ROWS 1000000
 
 /* The last column is the scroll bar's. */
@@ -52,4 +54,13 @@ void gtop_page_item (GtopPage *self, int top, int index, gboolean is_selected) {
     return;
   self->focus_top = top;
   self->focus_end = self->row;
+}
+
+GtopPane gtop_page_panel (GtopPage *self, int index, int count, int rows) {
+  int abreast = self->pane.columns >= 4 * (LEAST_PANEL_WIDTH + 10) ? 4
+                : self->pane.columns >= 2 * LEAST_PANEL_WIDTH      ? 2
+                                                                   : 1;
+  int width = self->pane.columns / MIN (abreast, count);
+  self->row += index % abreast == 0 ? rows : 0;
+  return gtop_pane_part (self->pane, index % abreast * width, self->row - rows, width, rows);
 }

@@ -15,6 +15,8 @@ int gtop_page_show (GtopPane window, int *first, void (*write) (GtopPage *page, 
                     gpointer data);
 /* Returns: the next @rows of the page. */
 GtopPane gtop_page_take (GtopPage *self, int rows);
+/* The place of panel @index of @count, which stand side by side as far as there is room. */
+GtopPane gtop_page_panel (GtopPage *self, int index, int count, int rows);
 void gtop_page_text (GtopPage *self, int indent, GtopStyle style, const char *text);
 /* A title and a rule across the first row of @pane. */
 void gtop_draw_heading (GtopPane pane, const char *title);

@@ -64,16 +64,21 @@ double gtop_level_at (const GtopPad *output, const char *key) {
   return gtop_read (gtop_counters_has (&output->counters, GTOP_LEVEL_MS) ? &lane : output->element, key);
 }
 
+void gtop_draw_points (GtopPane pane, const double *values, double least_top) {
+  static const gunichar levels[] = U"▁▂▃▄▅▆▇"; /* not the full block, which would run into the row above */
+  double top = least_top;
+  for (int ago = 0; ago < pane.columns; ago++)
+    top = fmax (top, values[ago]);
+  for (int ago = 0; ago < pane.columns; ago++)
+    if (!isnan (values[ago]))
+      gtop_pane_put (pane, pane.columns - 1 - ago, 0, GTOP_STYLE_HISTORY,
+                     levels[values[ago] > 0 ? (int) nearbyint (6 * values[ago] / top) : 0]);
+}
+
 void gtop_draw_sparkline (GtopPane pane, const GtopHistory *history, const GtopElement *element,
                           const GtopMetric *metric) {
-  static const gunichar levels[] = U"▁▂▃▄▅▆▇"; /* not the full block, which would run into the row above */
-  double top = metric->unit == GTOP_UNIT_PERCENT ? 100 : 0;
+  g_autofree double *values = g_new (double, MAX (pane.columns, 1));
   for (int ago = 0; ago < pane.columns; ago++)
-    top = fmax (top, gtop_history_get (history, element->entity->id, metric, ago));
-  for (int ago = 0; ago < pane.columns; ago++) {
-    double value = gtop_history_get (history, element->entity->id, metric, ago);
-    if (!isnan (value))
-      gtop_pane_put (pane, pane.columns - 1 - ago, 0, GTOP_STYLE_HISTORY,
-                     levels[value > 0 ? (int) nearbyint (6 * value / top) : 0]);
-  }
+    values[ago] = gtop_history_get (history, element->entity->id, metric, ago);
+  gtop_draw_points (pane, values, metric->unit == GTOP_UNIT_PERCENT ? 100 : 0);
 }

@@ -16,6 +16,8 @@ GtopStyle gtop_state_style (GtopField state);
 void gtop_draw_state_bar (GtopPane pane, GtopField state, double percent);
 /* All of a thread's time, state after state; what was not measured stays blank. */
 void gtop_draw_stacked_bar (GtopPane pane, const GtopStage *stage);
+/* A sparkline of @values, one for each column and the newest first, against their peak or @least_top. */
+void gtop_draw_points (GtopPane pane, const double *values, double least_top);
 /* The newest point is on the right. Shares are drawn against 100%, the rest against their own peak. */
 void gtop_draw_sparkline (GtopPane pane, const GtopHistory *history, const GtopElement *element,
                           const GtopMetric *metric);

@@ -33,6 +33,8 @@ GType test_cost_src_get_type (void);
 GType test_cost_sink_get_type (void);
 GType test_device_get_type (void);
 GType test_meddler_get_type (void);
+GType test_screen_get_type (void);
+GType test_transfer_get_type (void);
 
 /* Declares and defines type Test@Name, whose members follow. */
 #define TEST_ELEMENT(Name, name, Parent, PARENT_TYPE, ...)                                                   \

@@ -83,6 +83,8 @@ static gboolean plugin_init (GstPlugin *plugin) {
   return gst_element_register (plugin, "cost", GST_RANK_NONE, test_cost_get_type ()) &&
          gst_element_register (plugin, "costsrc", GST_RANK_NONE, test_cost_src_get_type ()) &&
          gst_element_register (plugin, "costsink", GST_RANK_NONE, test_cost_sink_get_type ()) &&
+         gst_element_register (plugin, "screen", GST_RANK_NONE, test_screen_get_type ()) &&
+         gst_element_register (plugin, "transfer", GST_RANK_NONE, test_transfer_get_type ()) &&
          gst_element_register (plugin, "device", GST_RANK_NONE, test_device_get_type ()) &&
          gst_element_register (plugin, "meddler", GST_RANK_NONE, test_meddler_get_type ());
 }

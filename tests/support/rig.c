@@ -198,6 +198,14 @@ void rig_level (Rig *self, const char *queue, guint buffers, guint percent) {
   set (counters, GTOP_LEVEL_PERMILLE, 10000 * (guint64) percent);
 }
 
+void rig_gpu (Rig *self, double percent) {
+  if (!g_hash_table_contains (self->by_name, "gpu"))
+    add_part (self, "render", GTOP_KIND_ENGINE, "render",
+              add_part (self, "gpu", GTOP_KIND_DEVICE, "i915", NULL));
+  set (rig_counters (self, "gpu"), GTOP_RSS_BYTES, 200 << 20);
+  set (rig_counters (self, "render"), GTOP_CPU, (guint64) (percent * GTOP_SECOND / 100));
+}
+
 void rig_clear_times (Rig *self) {
   GTOP_EACH (Part, part, self->parts)
     if (part->entity.kind == GTOP_KIND_SHARE)
@@ -246,7 +254,7 @@ GtopTick *rig_tick (Rig *self) {
     g_ptr_array_add (tick->entities, gtop_entity_new (&part->entity));
     gtop_counters_merge (counters, &part->each_second);
     gtop_counters_put (gtop_tick_counters (tick, GTOP_PROCESS_ID), GTOP_CPU,
-                       part->entity.id == GTOP_PROCESS_ID
+                       part->entity.id == GTOP_PROCESS_ID || part->entity.kind == GTOP_KIND_ENGINE
                            ? 0
                            : part->each_second.values[GTOP_CPU] + part->each_second.values[GTOP_WORKER_CPU]);
     if (part->entity.kind == GTOP_KIND_THREAD)

@@ -28,6 +28,8 @@ void rig_spend (Rig *self, const char *element, GtopField state, double ms);
 void rig_spend_own (Rig *self, const char *element, GtopField state, double ms);
 /* Sets a queue's level. */
 void rig_level (Rig *self, const char *queue, guint buffers, guint percent);
+/* Gives the process a GPU, whose render engine is busy for @percent. */
+void rig_gpu (Rig *self, double percent);
 /* Forgets every time that was set. */
 void rig_clear_times (Rig *self);
 

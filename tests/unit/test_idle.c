@@ -1,0 +1,185 @@
+/* Copies, the reasons for an idle GPU, and how the dashboard shows them. */
+#include "model/devices.h"
+#include "model/links.h"
+#include "support/desk.h"
+#include "support/verdicts.h"
+
+#define SYSTEM "video/x-raw, format=(string)NV12, width=(int)320, height=(int)240"
+#define DEVICE                                                                                               \
+  "video/x-raw(memory:GLMemory, meta:GstVideoOverlayComposition), width=(int)320, height=(int)240"
+#define ROUND_TRIP "src ! up ! shade ! down ! flip ! up2 ! sink"
+
+/* A letter for each link of @chain: s for system memory, d for a device's, m for a device's under system
+ * caps. */
+static void set_memory (Rig *rig, const char *chain, const char *letters) {
+  g_auto (GStrv) names = g_strsplit (chain, " ! ", -1);
+  for (guint i = 0; letters[i]; i++) {
+    g_autofree char *key = g_strconcat (names[i], ">", names[i + 1], NULL);
+    rig_entity (rig, key)->detail = letters[i] == 'd' ? DEVICE : SYSTEM;
+    rig_entity (rig, key)->memory = letters[i] == 's' ? "SystemMemory" : "GLMemoryPBO";
+    if (i > 0 && *names[i] != 'q')
+      rig_entity (rig, names[i])->type = "filter";
+  }
+}
+
+static Rig *rig_with (const char *chain, const char *letters, guint rate, double gpu_pct) {
+  Rig *rig = rig_new (chain);
+  set_memory (rig, chain, letters);
+  rig_rate (rig, rate);
+  if (!isnan (gpu_pct))
+    rig_gpu (rig, gpu_pct);
+  return rig;
+}
+
+static char *copies_of (Rig *rig) {
+  rig_run (rig, 2);
+  g_autoptr (GtopFigures) figures = gtop_figures_new (rig_model (rig), GTOP_SCOPE_WINDOW, FALSE);
+  g_autoptr (GPtrArray) copies = gtop_figures_copies (figures);
+  GString *text = g_string_new (NULL);
+  GTOP_EACH (GtopCopy, copy, copies) {
+    g_assert_cmpfloat (copy->bytes_per_s, ==, 30 * 115200);
+    g_string_append_printf (text, "%s%c%s ", copy->element->label, copy->is_upload ? '+' : '-',
+                            copy->downloaded_by ? copy->downloaded_by->label : "");
+  }
+  return g_strchomp (g_string_free (text, FALSE));
+}
+
+static void test_copies (void) {
+  static const char *const cases[][4] = {
+    /* The chain, its memory, an element that is hardware, and the copies. */
+    { ROUND_TRIP, "ssssss", NULL, "" },
+    { ROUND_TRIP, "sddssd", NULL, "up+ down- up2+down" },
+    { ROUND_TRIP, "mddmmd", NULL, "up+ flip- up2+flip" }, /* the copy happens where it is mapped */
+    { "src ! down ! q ! up ! sink", "dmmd", NULL, "" },   /* and here nobody maps it */
+    { "src ! down ! sink", "dm", NULL, "" },
+    { "src ! scale ! sink", "ss", "scale", "scale+ scale-" },
+  };
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (Rig) rig = rig_with (cases[i][0], cases[i][1], 30, NAN);
+    if (cases[i][2])
+      rig_entity (rig, cases[i][2])->flags |= GTOP_HARDWARE;
+    g_autofree char *copies = copies_of (rig);
+    g_assert_cmpstr (copies, ==, cases[i][3]);
+  }
+}
+
+static char *causes_of (Rig *rig) {
+  GString *text = g_string_new (NULL);
+  const GtopVerdict *verdict = rig_judge_after (rig, 6);
+  GTOP_EACH (GtopAdvice, advice, verdict->advice)
+    if (advice->idle_cause)
+      g_string_append_printf (text, "%s:%s ", advice->idle_cause, advice->element);
+  return g_strchomp (g_string_free (text, FALSE));
+}
+
+#define assert_causes(rig, expected)                                                                         \
+  G_STMT_START {                                                                                             \
+    g_autofree char *causes = causes_of (rig);                                                               \
+    g_assert_cmpstr (causes, ==, expected);                                                                  \
+  }                                                                                                          \
+  G_STMT_END
+
+static void test_waits_for_result (void) {
+  static const struct {
+    const char *memory;
+    double gpu_pct;
+    const char *causes;
+  } cases[] = { { "dd", 60, "waits-for-result:infer" },
+                { "dd", 95, "" },
+                { "dd", NAN, "" },
+                { "ss", 60, "waits-for-result:infer" },
+                { "ss", 10, "" } /* it waits for something else */ };
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (Rig) rig = rig_with ("src ! infer ! sink", cases[i].memory, 50, cases[i].gpu_pct);
+    rig_spend (rig, "infer", GTOP_WAIT, 700);
+    rig_spend (rig, "infer", GTOP_CPU, 300);
+    assert_causes (rig, cases[i].causes);
+  }
+}
+
+static void test_shared_thread (void) {
+  g_autoptr (Rig) rig = rig_with ("src ! prepare ! up ! shade ! sink", "ssdd", 50, 25);
+  rig_spend (rig, "prepare", GTOP_CPU, 750);
+  rig_spend (rig, "up", GTOP_CPU, 10);
+  rig_spend (rig, "shade", GTOP_WAIT, 240);
+  assert_causes (rig, "shared-thread:up");
+  const GtopAdvice *advice = gtop_verdict_idle_advice (rig_verdict (rig));
+  assert_says (
+      advice,
+      "only 25% busy: prepare takes 75% of the thread that feeds shade. Add a queue between prepare and up");
+  assert_rate (advice->predicted_rate, 66.6);
+}
+
+static void test_limit_elsewhere (void) {
+  g_autoptr (Rig) rig = rig_with ("src ! q ! up ! shade ! sink", "ssdd", 50, 25);
+  rig_spend (rig, "src", GTOP_CPU, 1000);
+  rig_spend (rig, "shade", GTOP_WAIT, 400);
+  assert_causes (rig, "");
+  assert_says (rig_verdict (rig), "The GPU is only 25% busy: src holds its work back.");
+}
+
+static void test_paced (void) {
+  g_autoptr (Rig) rig = rig_with (ROUND_TRIP, "sddssd", 30, 20);
+  rig_entity (rig, "src")->flags |= GTOP_LIVE;
+  rig_spend (rig, "shade", GTOP_WAIT, 350);
+  rig_spend (rig, "down", GTOP_CPU, 150);
+  assert_causes (rig, "");
+  assert_says (rig_verdict (rig), "The GPU is 20% busy, which is all that this pace needs.");
+}
+
+static void test_display (void) {
+  static const struct {
+    guint rate, work_ms, flags; /* work in each second */
+    const char *says;
+  } cases[] = {
+    { 30, 540, GTOP_DISPLAY, "half of what seems a 60 Hz display: a frame takes 18.0 ms" },
+    { 20, 700, GTOP_DISPLAY, "a third of what seems a 60 Hz" },
+    { 25, 550, GTOP_DISPLAY, "half of what seems a 50 Hz" },
+    { 30, 540, 0, NULL },
+    { 30, 540, GTOP_DISPLAY | GTOP_SYNCS, NULL }, /* as negotiated */
+    { 30, 100, GTOP_DISPLAY, NULL },              /* the sink is just slow */
+    { 33, 600, GTOP_DISPLAY, NULL },
+    { 60, 600, GTOP_DISPLAY, NULL },
+  };
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (Rig) rig = rig_with ("src ! sink", "s", cases[i].rate, NAN);
+    rig_entity (rig, "sink")->flags |= cases[i].flags;
+    rig_spend (rig, "src", GTOP_CPU, cases[i].work_ms);
+    rig_spend (rig, "sink", GTOP_WAIT, 1000 - cases[i].work_ms);
+    assert_causes (rig, cases[i].says ? "display-snapped:sink" : "");
+    if (cases[i].says)
+      assert_says (gtop_verdict_idle_advice (rig_verdict (rig)), cases[i].says);
+  }
+}
+
+static void test_screens (Desk *desk, gconstpointer unused) {
+  set_memory (desk->rig, ROUND_TRIP, "sddssd");
+  rig_rate (desk->rig, 50);
+  rig_spend (desk->rig, "down", GTOP_CPU, 600);
+  rig_spend (desk->rig, "up2", GTOP_CPU, 320);
+  rig_spend (desk->rig, "shade", GTOP_WAIT, 80);
+  rig_gpu (desk->rig, 70);
+  desk_run (desk, 3);
+  rig_gpu (desk->rig, 8);
+  desk_run (desk, 6);
+  g_assert_cmpfloat (gtop_history_device_mean (desk->history, GTOP_PROCESS_ID, GTOP_TRACK_LOAD,
+                                               gtop_history_time (desk->history, 7),
+                                               gtop_history_time (desk->history, 5)),
+                     ==, 39);
+  g_assert_cmpstr (gtop_verdict_idle_advice (rig_verdict (desk->rig))->idle_cause, ==, "copies");
+  desk_check (desk, "gpu-header", 80, 24, NULL);
+  desk_check (desk, "gpu-graph", 80, 30, KEYS ('2'));
+  desk_check (desk, "gpu-detail", 100, 48, KEYS ('1', 'j', '\n'));
+}
+
+int main (int argc, char **argv) {
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/idle/copies", test_copies);
+  g_test_add_func ("/idle/waits-for-result", test_waits_for_result);
+  g_test_add_func ("/idle/shared-thread", test_shared_thread);
+  g_test_add_func ("/idle/limit-elsewhere", test_limit_elsewhere);
+  g_test_add_func ("/idle/paced", test_paced);
+  g_test_add_func ("/idle/display", test_display);
+  g_test_add ("/idle/screens", Desk, ROUND_TRIP, desk_set_up, test_screens, desk_tear_down);
+  return g_test_run ();
+}
