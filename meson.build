@@ -20,6 +20,9 @@ threads = dependency('threads')
 plugin_dir = get_option('libdir') / 'gstreamer-1.0'
 theme_dir = get_option('datadir') / 'gst-top' / 'themes'
 
+public_include = include_directories('include')
+install_headers('include/gst-top/span.h', subdir: 'gst-top')
+
 subdir('src')
 
 if get_option('viewer')
@@ -27,6 +30,7 @@ if get_option('viewer')
   install_data('docs/report.schema.json', install_dir: get_option('datadir') / 'gst-top')
   gst_top = executable('gst-top', app_sources, dependencies: [source, export, ui, microhttpd], install: true)
   if get_option('tests')
+    subdir('examples')
     subdir('tests')
     subdir('bench')
   endif

@@ -20,6 +20,7 @@ unit_tests = [
   'gates',
   'gpus',
   'idle',
+  'late',
   'machine',
   'mask',
   'merger',
@@ -51,6 +52,7 @@ live_tests = [
   'stress',
   'reports',
   'terminal',
+  'timeline',
   'tuning',
   'verdicts',
 ]
@@ -58,7 +60,8 @@ live_tests = [
 foreach name : unit_tests
   test(name,
     executable('test_' + name, 'unit/test_' + name + '.c', name == 'tape' ? rewind_source : [],
-      dependencies: [support, source, export, ui]),
+      name == 'late' ? pace_sources : [],
+      dependencies: [support, source, export, ui, gst]),
     protocol: 'tap', suite: 'unit', depends: test_programs, timeout: 120)
 endforeach
 
@@ -66,6 +69,6 @@ python = find_program('python3')
 foreach name : live_tests
   test(name, python, args: ['-B', files('live/test_' + name + '.py')],
     env: {'GTOP_BUILD': meson.project_build_root()},
-    depends: [gst_top, tracer_plugin, test_elements, split_plugin, test_programs],
+    depends: [gst_top, span_example, tracer_plugin, test_elements, split_plugin, test_programs],
     protocol: 'tap', suite: 'live', is_parallel: false, timeout: 900)
 endforeach

@@ -31,6 +31,8 @@ static GtopSource *open_source (const GtopOptions *options, gboolean draws, GErr
   if (options->words && !options->words[1] && gtop_is_path (options->words[0])) {
     GtopReadOptions read = { .interval_ns = options->delay_ns,
                              .follows = options->follow || draws,
+                             .keeps_events =
+                                 options->format && options->format->write == gtop_export_perfetto,
                              .is_summary = options->report && !options->iterations && !options->listen &&
                                            !(options->format && options->format->has_plots) };
     if ((draws || options->report) && !options->iterations && !options->record)

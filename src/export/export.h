@@ -37,3 +37,4 @@ void gtop_export_json (const GtopReport *report, GString *out);
 void gtop_export_csv (const GtopReport *report, GString *out);
 void gtop_export_html (const GtopReport *report, GString *out);
 void gtop_export_dot (const GtopReport *report, GString *out);
+void gtop_export_perfetto (const GtopReport *report, GString *out);

@@ -8,6 +8,7 @@ const GtopFormat gtop_formats[] = {
   { "csv", gtop_export_csv, .suffix = ".csv" },
   { "html", gtop_export_html, .suffix = ".html", .is_document = TRUE, .has_plots = TRUE },
   { "dot", gtop_export_dot, .suffix = ".dot", .is_document = TRUE },
+  { "perfetto", gtop_export_perfetto, .suffix = ".perfetto.json", .is_document = TRUE, .has_plots = TRUE },
   { 0 },
 };
 

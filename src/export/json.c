@@ -1,5 +1,7 @@
 #include "export/wording.h"
+#include "model/late.h"
 #include "model/profile.h"
+#include "model/spans.h"
 
 #include "export/devices.h"
 #include "export/json_parts.h"
@@ -44,6 +46,44 @@ static void set_functions (JsonObject *object, const GtopElement *element) {
   }
 }
 
+static void set_spans (JsonObject *object, const GPtrArray *spans) {
+  JsonArray *list = add_array (object, "spans");
+  for (guint i = 0; spans && i < spans->len; i++) {
+    const GtopSpan *span = spans->pdata[i];
+    JsonObject *item = add_object (list);
+    set_text (item, "name", span->name);
+    set_number (item, "depth", span->depth, TRUE);
+    set_number (item, "count", (double) span->durations.count, TRUE);
+    set_number (item, "mean_ns", gtop_histogram_mean (&span->durations), TRUE);
+    set_number (item, "p99_ns", gtop_histogram_quantile (&span->durations, 0.99), TRUE);
+    set_number (item, "max_ns", gtop_histogram_max (&span->durations), TRUE);
+  }
+}
+
+static void set_slow_frames (JsonObject *root, const GtopFigures *figures) {
+  g_autoptr (GArray) frames = gtop_figures_late_frames (figures, FALSE);
+  set_number (root, "slow_frame_count", gtop_figures_late_count (figures), TRUE);
+  if (isnan (gtop_figures_late_count (figures))) {
+    json_object_set_null_member (root, "slow_frames");
+    return;
+  }
+  JsonArray *list = add_array (root, "slow_frames");
+  for (guint i = 0; i < frames->len; i++) {
+    const GtopLateFrame *frame = &g_array_index (frames, GtopLateFrame, i);
+    g_autofree char *text = gtop_late_frame_describe (frame);
+    JsonObject *item = add_object (list);
+    set_number (item, "time_s", (double) frame->time_ns / GTOP_SECOND, FALSE);
+    set_text (item, "element", frame->element);
+    set_number (item, "extra_ns", frame->element ? (double) frame->episode->extra : NAN, TRUE);
+    set_number (item, "usual_ns", frame->element ? (double) frame->episode->usual : NAN, TRUE);
+    set_text (item, "cause", frame->cause);
+    set_text (item, "sink", frame->sink);
+    set_number (item, "late_ns", (double) frame->episode->late, TRUE);
+    set_number (item, "dropped", (double) frame->episode->dropped, TRUE);
+    set_text (item, "text", text);
+  }
+}
+
 static void fill_element (JsonObject *object, const GtopElement *element) {
   g_autofree char *unit = g_strconcat (gtop_counts_noun (gtop_element_counts (element)), "s", NULL);
   set_text (object, "path", element->path);
@@ -58,7 +98,7 @@ static void fill_element (JsonObject *object, const GtopElement *element) {
     else if (metric->json)
       set_number (object, metric->json, gtop_metric_read (metric, element), gtop_metric_is_whole (metric));
   set_functions (object, element);
-  add_array (object, "spans");
+  set_spans (object, gtop_figures_spans (element->figures, element));
 }
 
 static void fill_thread (JsonObject *object, const GtopStage *stage) {
@@ -156,8 +196,9 @@ void gtop_export_json (const GtopReport *report, GString *out) {
     fill_element (add_object (elements), element);
   GTOP_EACH (GtopStage, stage, figures->stages)
     fill_thread (add_object (threads), stage);
-  json_object_set_null_member (root, "slow_frames");
   gtop_json_add_devices (root, figures);
+  set_spans (root, gtop_figures_spans (figures, NULL));
+  set_slow_frames (root, figures);
   JsonObject *worst = json_object_new ();
   gtop_json_fill_verdict (worst, report->verdicts->pdata[0]);
   json_object_set_object_member (root, "verdict", worst);

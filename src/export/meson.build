@@ -13,6 +13,7 @@ export = declare_dependency(
     'html_graph.c',
     'html_plots.c',
     'json.c',
+    'perfetto.c',
     'prometheus.c',
     'profile_text.c',
     'text.c',

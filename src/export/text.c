@@ -2,6 +2,8 @@
 #include "export/devices.h"
 #include "export/profile_text.h"
 #include "export/wording.h"
+#include "model/late.h"
+#include "model/spans.h"
 
 #define BRIEF_ROWS 5
 #define MAX_NAME_WIDTH 48 /* a longer name pushes its own row out, and not every row */
@@ -109,6 +111,30 @@ static void append_prospects (GString *out, const GtopReport *report) {
   }
 }
 
+static void append_spans (GString *out, const GtopReport *report, const GtopElement *element) {
+  const GPtrArray *spans = gtop_figures_spans (report->figures, element);
+  g_auto (GStrv) lines = spans ? gtop_spans_table (spans) : NULL;
+  if (spans)
+    append_line (out, "\nSpans in ", element ? element->label : "the application, outside every element",
+                 report->ascii);
+  for (char **line = lines; line && *line; line++)
+    append_line (out, "  ", *line, report->ascii);
+}
+
+static void append_late_frames (GString *out, const GtopReport *report, guint most) {
+  g_autoptr (GArray) frames = gtop_figures_late_frames (report->figures, FALSE);
+  double count = MAX (gtop_figures_late_count (report->figures), frames->len);
+  if (frames->len > 0)
+    g_string_append_printf (out, "\nLate frames: %.0f%s\n", count,
+                            count > MIN (frames->len, most) ? ", not all listed" : "");
+  for (guint i = gtop_minus (frames->len, most); i < frames->len; i++) {
+    const GtopLateFrame *frame = &g_array_index (frames, GtopLateFrame, i);
+    g_autofree char *text = gtop_late_frame_describe (frame);
+    g_string_append_printf (out, "  %s", gtop_format_clock (frame->time_ns).text);
+    append_line (out, "  ", text, report->ascii);
+  }
+}
+
 void gtop_export_text (const GtopReport *report, GString *out) {
   append_heading (out, report);
   append_verdicts (out, report, report->is_one_of_many ? 1 : 0);
@@ -123,14 +149,20 @@ void gtop_export_text (const GtopReport *report, GString *out) {
   }
   gtop_append_functions (out, report, report->is_one_of_many ? BRIEF_ROWS : GTOP_FUNCTION_ROWS);
   gtop_text_append_devices (out, report);
+  append_late_frames (out, report, report->is_one_of_many ? BRIEF_ROWS : G_MAXUINT);
   if (report->is_one_of_many)
     g_string_append_c (out, '\n');
-  else
+  else {
+    GTOP_EACH (GtopElement, element, report->figures->rows)
+      append_spans (out, report, element);
+    append_spans (out, report, NULL);
     g_string_append (out, "\ngst-top " GTOP_VERSION "; a dash is a value that was not measured.\n");
+  }
 }
 
 void gtop_export_brief (const GtopReport *report, GString *out) {
   append_heading (out, report);
   append_verdicts (out, report, 2);
   append_table (out, report, brief_columns, BRIEF_ROWS);
+  append_late_frames (out, report, 3);
 }

@@ -1,6 +1,7 @@
 #include "model/figures.h"
 
 #include "model/attribution.h"
+#include "model/spans.h"
 
 #define MAX_NESTING 256
 
@@ -40,6 +41,7 @@ void gtop_figures_free (GtopFigures *self) {
   g_ptr_array_unref (self->device_parts);
   g_ptr_array_unref (self->shares);
   g_hash_table_unref (self->by_id);
+  g_clear_pointer (&self->spans, g_hash_table_unref);
   gtop_counters_clear (&self->process_counters);
   g_free (self);
 }
@@ -178,6 +180,10 @@ static void add_function (const Builder *builder, const GtopEntry *entry) {
   g_array_append_val (element->functions, heat);
 }
 
+static void add_span (const Builder *builder, const GtopEntry *entry) {
+  gtop_figures_add_span (builder->figures, entry->entity, sum_up (builder, entry));
+}
+
 static void add_process (const Builder *builder, const GtopEntry *entry) {
   builder->figures->process = entry->entity;
   gtop_counters_clear (&builder->figures->process_counters);
@@ -277,7 +283,8 @@ GtopFigures *gtop_figures_new (const GtopModel *model, GtopScope scope, gboolean
   } passes[] = { { GTOP_KIND_PROCESS, add_process },    { GTOP_KIND_DEVICE, add_device_part },
                  { GTOP_KIND_ENGINE, add_device_part }, { GTOP_KIND_ELEMENT, add_element },
                  { GTOP_KIND_THREAD, add_stage },       { GTOP_KIND_PAD, add_pad },
-                 { GTOP_KIND_SHARE, add_share },        { GTOP_KIND_FUNCTION, add_function } };
+                 { GTOP_KIND_SPAN, add_span },          { GTOP_KIND_SHARE, add_share },
+                 { GTOP_KIND_FUNCTION, add_function } };
   for (guint i = 0; i < G_N_ELEMENTS (passes); i++)
     GTOP_EACH (GtopEntry, entry, model->entries)
       if (entry->entity->kind == passes[i].kind && (!entry->gone_at || entry->gone_at >= builder.start_ns))

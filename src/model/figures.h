@@ -99,6 +99,7 @@ struct GtopFigures {
   const GtopEntity *process; /* nullable */
   GtopCounters process_counters;
   GHashTable *by_id;
+  GHashTable *spans; /* nullable; see spans.h */
 };
 
 /* With @steady_only, start-up, pauses and buffering are left out. */

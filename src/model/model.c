@@ -22,12 +22,14 @@ GtopModel *gtop_model_new (guint64 window_ns) {
   GtopModel *self = g_new0 (GtopModel, 1);
   self->window_ns = window_ns;
   self->entries = g_ptr_array_new ();
+  self->episodes = gtop_episodes_new ();
   self->by_id = g_hash_table_new_full (NULL, NULL, NULL, entry_free);
   return self;
 }
 
 void gtop_model_free (GtopModel *self) {
   g_ptr_array_unref (self->entries);
+  g_ptr_array_unref (self->episodes);
   g_hash_table_unref (self->by_id);
   g_list_free_full (self->ticks.head, gtop_tick_free);
   g_free (self);
@@ -183,6 +185,7 @@ static void keep_tick (GtopModel *self, GtopTick *tick) {
   guint64 kept_ns = MAX (self->window_ns, GTOP_RECENT_NS);
   GtopTick *last = g_queue_peek_tail (&self->ticks);
   g_ptr_array_set_size (tick->entities, 0);
+  g_ptr_array_set_size (tick->episodes, 0);
   /* The newest tick stays whole, for the history; the one before it joins its elder if that is small. */
   GtopTick *elder = self->ticks.length > 1 ? self->ticks.tail->prev->data : NULL;
   if (elder && elder->duration_ns < kept_ns / MAX_WINDOW_TICKS &&
@@ -206,6 +209,7 @@ static void forget_all (GtopModel *self) {
 void gtop_model_apply (GtopModel *self, GtopTick *tick) {
   if (tick->flags & GTOP_TICK_RESTART)
     forget_all (self);
+  gtop_episodes_merge (self->episodes, tick->episodes, gtop_minus (tick->time_ns, self->time_ns));
   self->time_ns = tick->time_ns;
   self->duration_ns += tick->duration_ns;
   self->lost += tick->lost;
@@ -233,6 +237,7 @@ void gtop_model_reset (GtopModel *self) {
   forget_gone (self, G_MAXUINT64);
   while (self->ticks.length > 0)
     gtop_tick_free (g_queue_pop_head (&self->ticks));
+  g_ptr_array_set_size (self->episodes, 0);
   self->duration_ns = self->forgotten = 0;
 }
 

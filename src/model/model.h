@@ -30,7 +30,8 @@ typedef struct {
   guint64 forgotten;  /* elements that have been gone so long that they were let go */
   GPtrArray *entries; /* of GtopEntry, oldest first */
   GHashTable *by_id;
-  GQueue ticks; /* of GtopTick: enough for the window and for a verdict, oldest first */
+  GQueue ticks;        /* of GtopTick: enough for the window and for a verdict, oldest first */
+  GPtrArray *episodes; /* of GtopEpisode, with ages from @time_ns */
 } GtopModel;
 
 /* The least history that is kept, whatever the window. */

@@ -16,6 +16,7 @@ GtopModel *gtop_model_snapshot (const GtopModel *model) {
   self->duration_ns = model->duration_ns;
   self->lost = model->lost;
   self->forgotten = model->forgotten;
+  gtop_episodes_merge (self->episodes, model->episodes, 0);
   GTOP_EACH (GtopEntry, entry, model->entries) {
     GtopEntry *copy = copy_entry (entry);
     g_ptr_array_add (self->entries, copy);

@@ -12,13 +12,14 @@
 #define GTOP_BLOCK_MAGIC_BYTES 5
 #define GTOP_BLOCK_HEADER_BYTES (GTOP_BLOCK_MAGIC_BYTES + 9)
 
-/* What a block's payload is made of. A tick is its entities and samples, between a BEGIN and an END. */
+/* What a block's payload is made of. A tick is the items between a BEGIN and an END. */
 typedef enum {
   GTOP_ITEM_BEGIN = 1,
   GTOP_ITEM_ENTITY,
   GTOP_ITEM_SAMPLE,
   GTOP_ITEM_END,
-} GtopItem;
+  GTOP_ITEM_EPISODE,
+} GtopItemType;
 
 /* The length is 24 bits under a check byte, or a damaged one would have a reader wait for bytes that never
  * come. */

@@ -63,6 +63,7 @@ typedef enum {
   GTOP_BRANCH_MISSES,
   GTOP_CACHE_REFERENCES,
   GTOP_CACHE_MISSES,
+  GTOP_LATE_FRAMES, /* the process: all that were found, of which episodes keep some */
   GTOP_N_FIELDS
 } GtopField;
 

@@ -1,6 +1,6 @@
 #include "record/codec.h"
 
-#include <string.h>
+#include "record/wire.h"
 
 /* Several times what the element and thread limits allow in one tick. */
 #define MAX_TICK_ITEMS 400000
@@ -16,37 +16,6 @@ struct GtopDecoder {
   GtopSampleFunc on_sample; /* nullable */
   gpointer data;
 };
-
-/* Reading past the end sets @failed and yields zeroes, so callers check once. */
-typedef struct {
-  const guint8 *at, *end;
-  gboolean failed;
-} Cursor;
-
-static inline guint64 get_number (Cursor *cursor) {
-  if (G_LIKELY (cursor->at < cursor->end && *cursor->at < 0x80))
-    return *cursor->at++;
-  guint64 value = 0;
-  for (guint shift = 0; shift < 64 && cursor->at < cursor->end; shift += 7) {
-    guint8 byte = *cursor->at++;
-    value |= (guint64) (byte & 0x7f) << shift;
-    if (byte < 0x80)
-      return value;
-  }
-  cursor->failed = TRUE;
-  return 0;
-}
-
-static Cursor get_bytes (Cursor *cursor, guint64 size) {
-  cursor->failed |= size > (guint64) (cursor->end - cursor->at);
-  Cursor part = { cursor->at, cursor->failed ? cursor->at : cursor->at + size, cursor->failed };
-  cursor->at = part.end;
-  return part;
-}
-
-static gboolean has_more (const Cursor *cursor) {
-  return cursor->at < cursor->end && !cursor->failed;
-}
 
 static void get_entity (Cursor *cursor, GtopTick *tick) {
   GtopEntity *entity = gtop_entity_new (&(GtopEntity){ 0 });
@@ -110,6 +79,22 @@ static gboolean is_wanted (const GtopDecoder *self, Cursor sample) {
   return (get_number (&sample) & self->wanted) != 0;
 }
 
+static void get_episode (Cursor *cursor, GtopTick *tick) {
+  GtopEpisode episode = { 0 };
+  for (guint64 i = 0, n = get_number (cursor); i < n && !cursor->failed; i++) {
+    guint64 value = get_number (cursor);
+    if (i < GTOP_EPISODE_NUMBERS)
+      *gtop_episode_number (&episode, i) = value;
+  }
+  g_autofree char *sink_name = get_text (cursor), *element_name = get_text (cursor);
+  Cursor bytes = get_bytes (cursor, get_number (cursor));
+  g_autoptr (GBytes) timeline = has_more (&bytes) ? g_bytes_new (bytes.at, bytes.end - bytes.at) : NULL;
+  episode.sink_name = *sink_name ? sink_name : NULL;
+  episode.element_name = *element_name ? element_name : NULL;
+  episode.timeline = timeline;
+  gtop_episodes_add (tick->episodes, &episode);
+}
+
 /* One stretch of damage counts once, however many false starts it holds. */
 static void note_damage (GtopDecoder *self) {
   g_clear_pointer (&self->partial, gtop_tick_free);
@@ -141,6 +126,8 @@ static void read_payload (GtopDecoder *self, Cursor payload) {
     else if (type == GTOP_ITEM_SAMPLE && is_wanted (self, item) &&
              !(self->on_sample && (self->partial->flags & GTOP_TICK_TOTALS)))
       get_sample (self, &item);
+    else if (type == GTOP_ITEM_EPISODE)
+      get_episode (&item, self->partial);
 
     if (item.failed || self->partial->entities->len + self->partial->samples->len > MAX_TICK_ITEMS) {
       note_damage (self);

@@ -1,10 +1,9 @@
 #include "record/codec.h"
 #include "record/mask.h"
 
-#include <string.h>
+#include "record/wire.h"
 
 #define BLOCK_TARGET_BYTES 65536
-#define MAX_TEXT_BYTES 131072 /* seven of these and a full block stay under the record limit */
 
 typedef struct {
   GByteArray *out, *item;
@@ -20,15 +19,6 @@ guint32 gtop_block_checksum (guint8 version, const guint8 *payload, gsize size) 
 
 guint32 gtop_block_length_word (guint32 size) {
   return size | ((size ^ size >> 8 ^ size >> 16 ^ 0xff) & 0xff) << 24;
-}
-
-static void put_number (GByteArray *out, guint64 value) {
-  guint8 bytes[10];
-  guint n = 0;
-  for (; value >= 0x80; value >>= 7)
-    bytes[n++] = (guint8) (value | 0x80);
-  bytes[n++] = (guint8) value;
-  g_byte_array_append (out, bytes, n);
 }
 
 static void open_block (Encoder *self) {
@@ -47,7 +37,7 @@ static void close_block (Encoder *self) {
   memcpy (header + GTOP_BLOCK_MAGIC_BYTES + 1, words, sizeof words);
 }
 
-static void finish_item (Encoder *self, GtopItem type) {
+static void finish_item (Encoder *self, GtopItemType type) {
   if (self->out->len - self->block_start > BLOCK_TARGET_BYTES) {
     close_block (self);
     open_block (self);
@@ -68,10 +58,8 @@ static void put_entity (GByteArray *out, const GtopEntity *entity) {
     g_autofree char *text = gtop_mask_secrets (*gtop_entity_text (entity, i));
     if (!text)
       continue;
-    gsize size = strnlen (text, MAX_TEXT_BYTES);
     put_number (out, 2 * i + 1);
-    put_number (out, size);
-    g_byte_array_append (out, (const guint8 *) text, size);
+    put_text (out, text);
   }
 }
 
@@ -104,6 +92,18 @@ static void put_sample (GByteArray *out, const GtopSample *sample) {
   }
 }
 
+static void put_episode (GByteArray *out, const GtopEpisode *episode) {
+  put_number (out, GTOP_EPISODE_NUMBERS);
+  for (guint i = 0; i < GTOP_EPISODE_NUMBERS; i++)
+    put_number (out, *gtop_episode_number (episode, i));
+  put_text (out, episode->sink_name ? episode->sink_name : "");
+  put_text (out, episode->element_name ? episode->element_name : "");
+  gsize size = 0;
+  const guint8 *timeline = episode->timeline ? g_bytes_get_data (episode->timeline, &size) : NULL;
+  put_number (out, size);
+  g_byte_array_append (out, timeline, size);
+}
+
 void gtop_tick_encode (const GtopTick *tick, GByteArray *out) {
   g_autoptr (GByteArray) item = g_byte_array_new ();
   Encoder self = { .out = out, .item = item };
@@ -120,6 +120,10 @@ void gtop_tick_encode (const GtopTick *tick, GByteArray *out) {
   GTOP_EACH (GtopSample, sample, tick->samples) {
     put_sample (item, sample);
     finish_item (&self, GTOP_ITEM_SAMPLE);
+  }
+  GTOP_EACH (GtopEpisode, episode, tick->episodes) {
+    put_episode (item, episode);
+    finish_item (&self, GTOP_ITEM_EPISODE);
   }
   finish_item (&self, GTOP_ITEM_END);
   close_block (&self);

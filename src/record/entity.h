@@ -15,6 +15,7 @@ typedef enum {
   GTOP_KIND_FUNCTION,
   /* The same from a tracer, gone at once: @name is an address in hex, @type a path, @detail a build id. */
   GTOP_KIND_SITE,
+  GTOP_KIND_SPAN, /* a section that the program times: @parent is its element, @peer the span around it */
   GTOP_N_KINDS
 } GtopKind;
 

@@ -93,6 +93,21 @@ void gtop_tally_drain (GtopTally *self, GtopHistogram *into) {
   gtop_histogram_merge (into, &fresh);
 }
 
+static guint32 tally_count (const GtopTally *self, guint bucket) {
+  const GtopOctave *octave = GTOP_ACQUIRE (self->octaves[bucket / GTOP_OCTAVE_BUCKETS]);
+  return octave ? GTOP_LOAD (octave->counts[bucket % GTOP_OCTAVE_BUCKETS]) : 0;
+}
+
+guint64 gtop_tally_median (const GtopTally *self) {
+  guint64 total = 0, passed = 0;
+  for (guint bucket = 0; bucket < GTOP_BUCKETS; bucket++)
+    total += tally_count (self, bucket);
+  for (guint bucket = 0; total && bucket < GTOP_BUCKETS; bucket++)
+    if (2 * (passed += tally_count (self, bucket)) >= total)
+      return gtop_bucket_middle (bucket);
+  return 0;
+}
+
 void gtop_tally_clear (GtopTally *self) {
   for (guint i = 0; i < GTOP_OCTAVES; i++)
     g_free (self->octaves[i]);

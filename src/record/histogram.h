@@ -69,4 +69,6 @@ static inline void gtop_tally_add (GtopTally *self, guint64 total_ns, guint32 co
 
 /* Merges what was added since the last drain into @into. */
 void gtop_tally_drain (GtopTally *self, GtopHistogram *into);
+/* Of all that was ever added; 0 for nothing. */
+guint64 gtop_tally_median (const GtopTally *self);
 void gtop_tally_clear (GtopTally *self);

@@ -6,11 +6,13 @@ record = declare_dependency(
     'decode.c',
     'encode.c',
     'entity.c',
+    'episode.c',
     'file.c',
     'histogram.c',
     'mask.c',
     'recorder.c',
     'request.c',
     'tick.c',
+    'tracks.c',
     dependencies: record_deps,
     gnu_symbol_visibility: 'hidden'))

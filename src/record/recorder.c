@@ -34,6 +34,7 @@ static void forget_oldest_gone (GtopRecorder *self) {
   kept->time_ns = old->time_ns;
   kept->duration_ns = old->duration_ns;
   kept->lost = old->lost;
+  gtop_episodes_merge (kept->episodes, old->episodes, 0);
   GTOP_EACH (GtopEntity, entity, old->entities) {
     const GtopCounters *counters = gtop_tick_find (old, entity->id);
     guint32 heir = entity->id;

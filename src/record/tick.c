@@ -11,6 +11,7 @@ GtopTick *gtop_tick_new (void) {
   self->entities = g_ptr_array_new_with_free_func (gtop_entity_unref);
   self->samples = g_ptr_array_new_with_free_func (sample_free);
   self->sample_index = g_hash_table_new (NULL, NULL);
+  self->episodes = gtop_episodes_new ();
   return self;
 }
 
@@ -19,6 +20,7 @@ void gtop_tick_free (gpointer data) {
   g_ptr_array_unref (self->entities);
   g_ptr_array_unref (self->samples);
   g_hash_table_unref (self->sample_index);
+  g_ptr_array_unref (self->episodes);
   g_free (self);
 }
 
@@ -68,9 +70,11 @@ void gtop_tick_merge (GtopTick *self, const GtopTick *later) {
   if (later->flags & GTOP_TICK_RESTART) {
     g_ptr_array_set_size (self->entities, 0);
     g_ptr_array_set_size (self->samples, 0);
+    g_ptr_array_set_size (self->episodes, 0);
     g_hash_table_remove_all (self->sample_index);
     self->duration_ns = self->lost = self->flags = 0;
   }
+  gtop_episodes_merge (self->episodes, later->episodes, gtop_minus (later->time_ns, self->time_ns));
   self->time_ns = later->time_ns;
   self->duration_ns += later->duration_ns;
   self->lost += later->lost;

@@ -3,6 +3,7 @@
 
 #include "record/counters.h"
 #include "record/entity.h"
+#include "record/episode.h"
 
 /* Stored in recordings: append only. */
 typedef enum {
@@ -28,6 +29,7 @@ typedef struct {
   GPtrArray *entities; /* of GtopEntity: new, changed or gone, oldest first */
   GPtrArray *samples;  /* of GtopSample, one per id */
   GHashTable *sample_index;
+  GPtrArray *episodes; /* of GtopEpisode, oldest first */
 } GtopTick;
 
 GtopTick *gtop_tick_new (void);

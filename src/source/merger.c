@@ -159,6 +159,10 @@ void gtop_merger_add (GtopMerger *self, GtopMember *member, GtopTick *tick) {
     if (sample->id == GTOP_PROCESS_ID)
       translate_process (self, member, &sample->counters, tick->time_ns);
   }
+  GTOP_EACH (GtopEpisode, episode, tick->episodes) {
+    episode->sink = merged_id (self, member, (guint32) episode->sink);
+    episode->element = merged_id (self, member, (guint32) episode->element);
+  }
   while (member->gone_ids.length > GONE_IDS_KEPT)
     g_hash_table_remove (member->ids, g_queue_pop_head (&member->gone_ids));
   self->needs_checkpoint |= (tick->flags & GTOP_TICK_CHECKPOINT) != 0;

@@ -15,6 +15,7 @@ source = declare_dependency(
     'ledger/ledger.c',
     'ledger/measure.c',
     'ledger/names.c',
+    'ledger/recent.c',
     'ledger/roster.c',
     'log/clues.c',
     'log/line.c',

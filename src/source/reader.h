@@ -5,10 +5,11 @@
 #include "source/input.h"
 
 typedef struct {
-  guint64 interval_ns; /* between ticks, where the format has none of its own */
-  gboolean follows;    /* the end of a file is not the end of the input */
-  gboolean is_summary; /* only the whole run will be shown, so ticks may lengthen as it goes on */
-  guint64 latest_ns;   /* unless 0, only the totals and this much at the end are wanted */
+  guint64 interval_ns;   /* between ticks, where the format has none of its own */
+  gboolean follows;      /* the end of a file is not the end of the input */
+  gboolean keeps_events; /* the last of them are wanted one by one, for a timeline */
+  gboolean is_summary;   /* only the whole run will be shown, so ticks may lengthen as it goes on */
+  guint64 latest_ns;     /* unless 0, only the totals and this much at the end are wanted */
 } GtopReadOptions;
 
 /* The first member of each reader's own structure. */

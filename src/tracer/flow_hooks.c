@@ -53,6 +53,7 @@ static void note_memory (GtopPort *port, GstBuffer *buffer) {
 }
 
 static void prepare_fresh (GtopRoute *route, GstPad *pad, GstBuffer *first, guint buffers, guint64 now) {
+  gtop_pace_restart (&route->pace, now, route->buffers);
   note_memory (route->near, first);
   if (route->buffers == buffers)
     GTOP_STORE (route->first_at, now);
@@ -148,6 +149,9 @@ static ALWAYS_INLINE void push_pre (guint64 now, GstPad *pad, GstBuffer *first, 
   if (G_UNLIKELY (route->caller != thread->cell) && route->caller)
     find_caller (thread, route->caller);
   gtop_thread_close_slice (thread, now);
+  if (G_UNLIKELY (now - route->last_at >= route->notable_gap) && !route->fresh)
+    gtop_pace_check (&route->pace, &thread->flight, route->callee->node, now, now - route->last_at,
+                     route->buffers);
   count (route, now, buffers, bytes, duration);
   if (G_UNLIKELY (route->fresh))
     prepare_fresh (route, pad, first, buffers, now);
@@ -292,6 +296,8 @@ static void on_event_pre (GObject *tracer, guint64 now, GstPad *pad, GstEvent *e
   GtopRoute *route = gtop_route_slot (thread, pad)->route;
   if (route && (type == GST_EVENT_CAPS || type == GST_EVENT_SEGMENT))
     route->fresh = MAX (route->fresh, type == GST_EVENT_CAPS ? GTOP_FRESH_BUFFERS : 1);
+  if (route && type == GST_EVENT_GAP) /* a silence that is announced makes no frame late */
+    gtop_pace_restart (&route->pace, now, route->buffers);
   GtopCell *sender = thread->top == thread->frames ? thread->cell : NULL;
   if (sender && thread->has_task && GST_PAD_IS_SRC (pad) && GST_EVENT_IS_SERIALIZED (event)) {
     gtop_thread_close_slice (thread, now);

@@ -1,5 +1,6 @@
 #include "tracer/gauges.h"
 
+#include "tracer/excerpt.h"
 #include "tracer/inspect.h"
 #include "tracer/route.h"
 
@@ -73,6 +74,7 @@ static void sample_lanes (GtopNode *node, GstElement *element, guint64 elapsed_m
     all.permille = MAX (all.permille, lane.permille);
   }
   put_level (&node->pending, &all, elapsed_ms);
+  gtop_note_level (node, all.amounts[BUFFERS]);
 }
 
 static gint64 buffers_through (GstElement *element, const char *pad_name) {
@@ -115,6 +117,8 @@ void gtop_gauges_sample (GtopNode *node, GstElement *element, guint64 elapsed_ms
   }
   Level level = read_level (element, element, node);
   put_level (&node->pending, &level, elapsed_ms);
+  if (level.known[BUFFERS])
+    gtop_note_level (node, level.amounts[BUFFERS]);
   count_leaks (node, element, FALSE);
 }
 

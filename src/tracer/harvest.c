@@ -1,5 +1,6 @@
 #include "tracer/harvest.h"
 
+#include "tracer/episodes.h"
 #include "tracer/route.h"
 
 #include <string.h>
@@ -14,16 +15,21 @@ typedef struct {
   guint64 runnable[GTOP_N_ACTIVITIES];
 } Portion;
 
+GtopSpent gtop_open_slice (const GtopThread *thread, guint64 start, guint64 now) {
+  guint64 billed = GTOP_LOAD (thread->cpu_mark) + gtop_minus (start, GTOP_LOAD (thread->cpu_mark_at));
+  guint64 length = gtop_minus (now, start), clock = gtop_proc_thread_cpu_ns (thread->tid);
+  guint64 cpu = MIN (length, gtop_minus (clock, billed));
+  return (GtopSpent){ cpu, length - cpu };
+}
+
 /* A stalled element fires no hook, so the slice that is still open counts too. */
 static void add_open_slice (const GtopThread *thread, Portion *portions, guint64 start, guint64 now) {
   const GtopCell *cell = GTOP_LOAD (thread->cell);
   GtopActivity doing = GTOP_LOAD (thread->activity);
-  guint64 billed = GTOP_LOAD (thread->cpu_mark) + gtop_minus (start, GTOP_LOAD (thread->cpu_mark_at));
-  guint64 length = gtop_minus (now, start), clock = gtop_proc_thread_cpu_ns (thread->tid);
-  guint64 cpu = MIN (length, gtop_minus (clock, billed));
+  GtopSpent slice = gtop_open_slice (thread, start, now);
   for (guint i = 0; i < thread->cells->len; i++)
     if (portions[i].cell == cell)
-      gtop_bill (portions[i].spent, cell->node, doing, start, (GtopSpent){ cpu, length - cpu });
+      gtop_bill (portions[i].spent, cell->node, doing, start, slice);
 }
 
 /* Totals and the open slice must be of one moment. On a busy thread they never are, but its slices are tiny.
@@ -71,17 +77,20 @@ static void spread_runnable (Portion *portions, guint n, guint64 runnable) {
   }
 }
 
-static void put_portion (GtopCounters *share, const Portion *portion, GtopTick *tick, gboolean has_runnable) {
+GtopField gtop_state_of (const GtopNode *node, GtopActivity doing) {
   static const GtopField state_of[GTOP_N_ACTIVITIES] = {
     [GTOP_DOING_WORK] = GTOP_WAIT,       [GTOP_DOING_LOOP] = GTOP_WAIT,
     [GTOP_DOING_PROBE] = GTOP_WAIT,      [GTOP_DOING_CLOCK] = GTOP_CLOCK,
     [GTOP_DOING_BLOCKED] = GTOP_BLOCKED, [GTOP_DOING_POOL] = GTOP_BLOCKED,
     [GTOP_DOING_STARVED] = GTOP_STARVED, [GTOP_DOING_PAUSED] = GTOP_PAUSED,
   };
+  return state_of[gtop_resolve_activity (node, doing)];
+}
+
+static void put_portion (GtopCounters *share, const Portion *portion, GtopTick *tick, gboolean has_runnable) {
   for (guint doing = 0; doing < GTOP_N_ACTIVITIES; doing++) {
-    GtopActivity resolved = gtop_resolve_activity (portion->cell->node, doing);
     gtop_counters_put (share, GTOP_CPU, portion->spent[doing].cpu);
-    gtop_counters_put (share, state_of[resolved], portion->spent[doing].off);
+    gtop_counters_put (share, gtop_state_of (portion->cell->node, doing), portion->spent[doing].off);
     if (has_runnable)
       gtop_counters_put (share, GTOP_RUNNABLE, portion->runnable[doing]);
   }
@@ -233,6 +242,8 @@ void gtop_harvest_threads (GtopTick *tick, GPtrArray *described) {
     } else if (has_name) {
       memcpy (thread->name, name, sizeof name);
     }
+    if (thread->ended_at)
+      gtop_episodes_retire (thread);
     harvest_time (thread, tick, described, has_runnable ? &runnable : NULL);
     gtop_usage_put (&thread->reported_usage, thread->ended_at ? &thread->final_usage : &usage,
                     gtop_tick_counters (tick, thread->id));

@@ -1,6 +1,7 @@
 #include "tracer/hooks.h"
 
 #include "tracer/inspect.h"
+#include "tracer/punctual.h"
 #include "tracer/thread.h"
 #include "tracer/workers.h"
 
@@ -56,10 +57,14 @@ static void on_state_changed (GtopNode *node, GstMessage *message, guint64 now) 
 }
 
 /* A QoS message carries a running total, which restarts after a flush, or none at all. */
-static void on_qos (GtopNode *node, GstMessage *message) {
+static void on_qos (GtopNode *node, GstMessage *message, guint64 now) {
   GstFormat format;
   guint64 total;
   gst_message_parse_qos_stats (message, &format, NULL, &total);
+  gint64 jitter;
+  gst_message_parse_qos_values (message, &jitter, NULL, NULL);
+  if (node->role == GTOP_ROLE_SINK && gtop_thread)
+    gtop_note_drop (&gtop_thread->flight, node, now, (guint64) MAX (jitter, 0));
   GTOP_LOCKED;
   if (format != GST_FORMAT_BUFFERS || total == G_MAXUINT64) {
     node->qos_dropped++;
@@ -81,7 +86,7 @@ static void on_message (GObject *tracer, guint64 now, GstElement *poster, GstMes
   } else if (type == GST_MESSAGE_STATE_CHANGED && is_own && (node = gtop_node_of (poster))) {
     on_state_changed (node, message, now);
   } else if (type == GST_MESSAGE_QOS && is_own && (node = gtop_node_of (poster))) {
-    on_qos (node, message);
+    on_qos (node, message, now);
   } else if (type == GST_MESSAGE_BUFFERING && !GST_OBJECT_PARENT (poster) && (node = gtop_node_of (poster))) {
     int percent;
     gst_message_parse_buffering (message, &percent);

@@ -114,12 +114,15 @@ static void describe_callee (GtopRoute *self, const GtopNode *node) {
   self->yields_sample = node->role != GTOP_ROLE_AGGREGATOR;
   self->to_queue = node->role == GTOP_ROLE_QUEUE;
   self->follows_latency = node->role != GTOP_ROLE_SINK;
+  if (node->role == GTOP_ROLE_SINK)
+    self->notable_gap = GTOP_NOTABLE_NS;
 }
 
 static GtopRoute *route_new (GtopThread *thread, GstPad *pad, GstPad *peer) {
   GtopRoute *self = g_atomic_rc_box_new0 (GtopRoute);
   self->peer = peer;
   self->fresh = GTOP_FRESH_BUFFERS;
+  self->notable_gap = G_MAXUINT64;
   self->pulls = GST_PAD_IS_SINK (pad);
   self->near = g_atomic_rc_box_acquire (gtop_port_of (pad));
   self->far = peer ? g_atomic_rc_box_acquire (gtop_port_of (peer)) : NULL;

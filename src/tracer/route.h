@@ -1,6 +1,7 @@
 /* A route is one thread's cache of everything that a push or pull through one pad needs, with its counts. */
 #pragma once
 
+#include "tracer/punctual.h"
 #include "tracer/thread.h"
 
 /* Libraries start their threads on the caps, or on one of the first buffers after them. */
@@ -11,6 +12,7 @@ struct GtopRoute {
   GstPad *peer;              /* as when it was made; matches no pad once it is retired */
   GtopCell *caller, *callee; /* NULL where that end is a ghost pad, which is transparent */
   guint64 buffers, bytes, media_ns, last_at, longest_gap;
+  guint64 notable_gap;    /* never reached unless it leads to a sink */
   guint64 next_trace_at;  /* limits how many buffers have their latency followed */
   guint64 segment_offset; /* a timestamp minus this is its running time */
   guint8 activity;        /* GtopActivity of the callee */
@@ -23,7 +25,8 @@ struct GtopRoute {
   gboolean pulls;
   guint64 first_at;
   gint64
-      withheld; /* of @buffers, those that a probe dropped or still holds, less any that one sent this way */
+      withheld;  /* of @buffers, those that a probe dropped or still holds, less any that one sent this way */
+  GtopPace pace; /* where it leads to a sink */
 
   /* The collector's. */
   guint64 reported_buffers, reported_bytes, reported_media, reported_delivered;

@@ -1,6 +1,7 @@
 #include "tracer/subscriber.h"
 
 #include "probe/proc.h"
+#include "tracer/episodes.h"
 
 #include <errno.h>
 #include <sys/socket.h>
@@ -42,10 +43,12 @@ gboolean gtop_subscriber_listen (GtopSubscriber *self, guint64 now) {
   char requests[64];
   ssize_t got = recv (gtop_descriptor_fd (&self->line), requests, sizeof requests, MSG_DONTWAIT);
   for (ssize_t i = 0; i < got; i++)
-    if (requests[i] == GTOP_ASK_FLUSH)
+    if (requests[i] == GTOP_ASK_FLUSH) {
       self->extra_at = now;
-    else if (requests[i] == GTOP_ASK_SAMPLES || requests[i] == GTOP_ASK_NO_SAMPLES)
+      self->is_leaving = TRUE;
+    } else if (requests[i] == GTOP_ASK_SAMPLES || requests[i] == GTOP_ASK_NO_SAMPLES) {
       self->wants_samples = requests[i] == GTOP_ASK_SAMPLES;
+    }
   return got > 0 || (got < 0 && errno == EAGAIN);
 }
 
@@ -70,6 +73,13 @@ void gtop_subscriber_offer (GtopSubscriber *self, const GtopTick *tick, guint64 
   if (is_wanted)
     self->extra_at = self->is_joining && now + 2 * FIRST_LOOK_NS < self->due_at ? now + FIRST_LOOK_NS : NEVER;
 
+  g_autoptr (GPtrArray) with_tails = self->is_leaving ? gtop_episodes_new () : NULL;
+  if (with_tails) {
+    gtop_episodes_merge (own.episodes = with_tails, tick->episodes, 0);
+    gtop_episodes_add_tails (&own,
+                             gtop_minus (tick_origin + tick->time_ns, GTOP_LOAD (gtop_tracer.clock_offset)));
+    self->is_leaving = FALSE;
+  }
   if (self->is_joining)
     send_graph (self, &own);
   else if (is_wanted)

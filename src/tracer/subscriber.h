@@ -22,6 +22,7 @@ typedef struct {
   gboolean is_joining;
   gboolean is_recording;
   gboolean wants_samples; /* only a viewer can name functions, so a recording never does */
+  gboolean is_leaving;    /* it has asked for a last tick, which gets the threads' tails */
 } GtopSubscriber;
 
 /* Takes @fd. @label is as for an outlet. */

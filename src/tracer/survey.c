@@ -2,9 +2,11 @@
 
 #include "probe/gpu.h"
 #include "probe/machine.h"
+#include "tracer/episodes.h"
 #include "tracer/gauges.h"
 #include "tracer/harvest.h"
 #include "tracer/inspect.h"
+#include "tracer/spans.h"
 #include "tracer/workers.h"
 
 #include <unistd.h>
@@ -89,6 +91,7 @@ static void sample_probes (GtopSurvey *self, guint64 elapsed) {
 
 guint64 gtop_survey_sample (GtopSurvey *self) {
   guint64 now = gtop_now (), elapsed_ms = (now - self->last_sample_at) / GTOP_MS;
+  gtop_episodes_judge ();
   guint64 cpu_before = gtop_clock_ns (CLOCK_THREAD_CPUTIME_ID);
   self->last_sample_at += elapsed_ms * GTOP_MS;
   g_autoptr (GPtrArray) nodes = list_running (TRUE);
@@ -225,6 +228,8 @@ GtopTick *gtop_survey_tick (GtopSurvey *self, guint flags) {
   mark_doomed ();
   guint64 now = gtop_now ();
   gtop_harvest_threads (tick, described);
+  gtop_spans_harvest (tick, described);
+  gtop_episodes_harvest (tick, flags, now);
   gtop_workers_harvest (tick);
   collect_process (self, tick, now - self->last_tick_at);
   {

@@ -68,6 +68,8 @@ GtopThread *gtop_thread_begin (guint64 now) {
   self->cpu_mark = gtop_clock_ns (CLOCK_THREAD_CPUTIME_ID);
   gtop_proc_thread_runnable_ns (self->tid, &self->reported_runnable);
   self->reported_usage = gtop_usage_own ();
+  self->flight.runnable = self->reported_runnable;
+  self->flight.runnable_at = now;
   prctl (PR_GET_NAME, self->name);
   gtop_tracer.live_threads++;
   g_ptr_array_add (gtop_tracer.threads, g_atomic_rc_box_acquire (self));
@@ -101,6 +103,7 @@ GtopCell *gtop_thread_cell (GtopThread *self, GtopNode *node) {
     return cell;
   cell = g_atomic_rc_box_new0 (GtopCell);
   cell->id = gtop_next_id ();
+  cell->element = node->id;
   cell->node = g_atomic_rc_box_acquire (node);
   g_hash_table_insert (self->cell_of, node, cell);
   GTOP_LOCKED;
@@ -166,6 +169,8 @@ void gtop_thread_close_long_slice (GtopThread *self, guint64 now) {
   cell->work += gtop_bill (cell->spent, cell->node, self->activity, start, (GtopSpent){ cpu, length - cpu });
   if (self->activity == GTOP_DOING_PROBE && length >= GTOP_LONG_SLICE_NS)
     GTOP_STORE (cell->probe_port, self->probe_port);
+  gtop_flight_mark_long (&self->flight, self->tid, gtop_thread_open_mark (self), length, length - cpu,
+                         &cell->usual_off);
   GTOP_STORE (self->cpu_mark, clock);
   GTOP_STORE (self->cpu_mark_at, start + length);
   GTOP_PUBLISH (self->slice_start, start + length);

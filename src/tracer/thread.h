@@ -3,7 +3,7 @@
 #pragma once
 
 #include "probe/effort.h"
-#include "tracer/objects.h"
+#include "tracer/flight.h"
 
 /* A slice shorter than this is taken as all CPU, since reading the CPU clock is a system call. Where a wait
  * is expected the bar is lower, as a hand-over between threads can be that quick. */
@@ -16,10 +16,12 @@ typedef struct {
 
 /* One element on one thread. Reference-counted: the thread and the collector hold one each. */
 typedef struct {
-  guint64 work; /* running total of what counts towards proctime; the thread's alone */
+  guint64 work;    /* running total of what counts towards proctime; the thread's alone */
+  guint32 element; /* its node's id, or 0 */
   GtopSpent spent[GTOP_N_ACTIVITIES];
   GtopTally proctime, latency;
   guint64 work_at_output; /* @work when its loop last pushed */
+  guint64 usual_off;      /* for the flight recorder */
   guint32 probe_port;     /* the port whose probes last took long */
   GtopNode *node;         /* owned; NULL for time that is nobody's */
   guint32 id;
@@ -92,6 +94,8 @@ typedef struct {
   /* The collector's. */
   guint64 reported_span, reported_runnable;
   GtopUsage reported_usage;
+
+  GtopFlight flight;
 } GtopThread;
 
 /* NULL on a thread that is not being followed. */
@@ -123,6 +127,12 @@ void gtop_thread_unwatch (GtopThread *self);
  * Returns FALSE if there is no such frame. */
 gboolean gtop_thread_unwind (GtopThread *self, gconstpointer pad, GtopFrameKind kind);
 
+static inline GtopMark gtop_thread_open_mark (const GtopThread *self) {
+  guint32 offset = (guint32) ((const char *) self->top - (const char *) self->frames);
+  return (GtopMark){ self->slice_start, self->cell->element,
+                     self->activity | offset << GTOP_MARK_STACK_SHIFT };
+}
+
 static inline void gtop_thread_close_slice (GtopThread *self, guint64 now) {
   guint64 length = now - self->slice_start;
   guint32 limit = self->activity <= GTOP_DOING_WORK ? GTOP_LONG_SLICE_NS : GTOP_LONG_WAIT_NS;
@@ -130,6 +140,7 @@ static inline void gtop_thread_close_slice (GtopThread *self, guint64 now) {
     gtop_thread_close_long_slice (self, now);
     return;
   }
+  gtop_flight_mark (&self->flight, gtop_thread_open_mark (self));
   GTOP_ADD (self->cell->spent[self->activity].cpu, length);
   self->cell->work += length;
   GTOP_PUBLISH (self->slice_start, now);

@@ -1,6 +1,6 @@
 #include "ui/bars.h"
 
-#define FULL_TABS_WIDTH 66
+#define FULL_TABS_WIDTH 68
 
 void gtop_draw_tabs (GtopPane pane, const GtopDashboard *dashboard, const GtopListing *listing) {
   g_autoptr (GString) place = g_string_new (NULL);

@@ -1,6 +1,7 @@
 #include "ui/detail.h"
 
 #include "model/links.h"
+#include "model/spans.h"
 #include "ui/chart.h"
 #include "ui/device_panes.h"
 #include "ui/profile_panel.h"
@@ -219,6 +220,16 @@ static void write_properties (GtopPage *page, const Subject *subject) {
   }
 }
 
+static void write_spans (GtopPage *page, const GtopElement *element) {
+  const GPtrArray *spans = gtop_figures_spans (element->figures, element);
+  g_auto (GStrv) lines = spans ? gtop_spans_table (spans) : NULL;
+  if (spans)
+    gtop_draw_heading (gtop_page_take (page, 1), "Spans");
+  for (char **line = lines; line && *line; line++)
+    gtop_pane_text (gtop_page_take (page, 1), 1, 0, line == lines ? GTOP_STYLE_FAINT : GTOP_STYLE_TEXT,
+                    *line);
+}
+
 static void write_sections (GtopPage *page, gpointer data) {
   const Subject *subject = data;
   int *starts = subject->detail->section_rows;
@@ -231,6 +242,7 @@ static void write_sections (GtopPage *page, gpointer data) {
   draw_proctime (gtop_page_panel (page, 0, 2, TIME_ROWS), subject->element);
   draw_times (gtop_page_panel (page, 1, 2, TIME_ROWS), subject->element);
   gtop_write_functions (page, subject->scene, subject->element);
+  write_spans (page, subject->element);
   starts[CHARTS] = page->row;
   write_charts (page, subject);
   gtop_write_devices (page, subject->scene);

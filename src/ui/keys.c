@@ -9,7 +9,7 @@
 // clang-format off
 const GtopBinding gtop_bindings[] = {
   { GTOP_ACTION_HELP, { GTOP_KEY_F (1), '?' }, "Help", ALL, FALSE, "Show the keys and what each column means" },
-  { GTOP_ACTION_VIEW, { '1', '2', '3', '4', '5', '6' }, NULL, 0, FALSE, "Show the elements, graph, threads, queues, advice or log" },
+  { GTOP_ACTION_VIEW, { '1', '2', '3', '4', '5', '6', '7' }, NULL, 0, FALSE, "Show the elements, graph, threads, queues, advice, log or late frames" },
   { GTOP_ACTION_NEXT_VIEW, { GTOP_KEY_TAB }, "Section", IN (DETAIL), FALSE, "Go to the next view, or the next section of the details" },
   { GTOP_ACTION_PREVIOUS_VIEW, { GTOP_KEY_BACK_TAB }, NULL, 0, FALSE, "Go to the one before" },
   { GTOP_ACTION_ADVICE, { 'v' }, NULL, 0, FALSE, "Show every verdict in full, with all the advice" },
@@ -23,7 +23,7 @@ const GtopBinding gtop_bindings[] = {
   { GTOP_ACTION_SORT_LEFT, { '<', ',' }, NULL, 0, FALSE, "Sort by the column to the left" },
   { GTOP_ACTION_SORT_RIGHT, { '>', '.' }, NULL, 0, FALSE, "Sort by the column to the right" },
   { GTOP_ACTION_INVERT, { 'I' }, NULL, 0, FALSE, "Invert the order" },
-  { GTOP_ACTION_CHOOSE, { GTOP_KEY_ENTER }, "Details", LISTS | IN (ADVICE), FALSE, "Open the selected element, or choose from a list" },
+  { GTOP_ACTION_CHOOSE, { GTOP_KEY_ENTER }, "Details", LISTS | IN (ADVICE) | IN (LATE), FALSE, "Open the selected element, or choose from a list" },
   { GTOP_ACTION_LEFT, { GTOP_KEY_LEFT, 'h' }, "Upstream", IN (DETAIL), FALSE, "Walk upstream in the details; go a lane left in the graph; fold a bin" },
   { GTOP_ACTION_RIGHT, { GTOP_KEY_RIGHT, 'l' }, "Downstream", IN (DETAIL), FALSE, "Walk downstream; go a lane right; unfold a bin" },
   { GTOP_ACTION_EDIT, { 'e' }, "Edit", IN (DETAIL), TRUE, "Go to the element's properties; edit the selected one" },

@@ -78,6 +78,7 @@ typedef enum {
   GTOP_PLACE_QUEUES,
   GTOP_PLACE_ADVICE,
   GTOP_PLACE_LOG,
+  GTOP_PLACE_LATE,
   GTOP_PLACE_DETAIL, /* opens over any of the views before it */
 } GtopPlace;
 #define GTOP_N_VIEWS GTOP_PLACE_DETAIL

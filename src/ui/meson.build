@@ -18,6 +18,7 @@ ui = declare_dependency(
     'input.c',
     'key_file.c',
     'keys.c',
+    'late_view.c',
     'log_view.c',
     'page.c',
     'picker.c',
@@ -29,6 +30,7 @@ ui = declare_dependency(
     'terminal.c',
     'theme.c',
     'threads_view.c',
+    'tracks.c',
     'view.c',
     'widgets.c',
     dependencies: ui_deps))

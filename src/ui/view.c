@@ -5,7 +5,8 @@
 const GtopView *gtop_view_at (GtopPlace place) {
   static const GtopView *const views[GTOP_N_VIEWS] = { &gtop_elements_view, &gtop_graph_view,
                                                        &gtop_threads_view,  &gtop_queues_view,
-                                                       &gtop_advice_view,   &gtop_log_view };
+                                                       &gtop_advice_view,   &gtop_log_view,
+                                                       &gtop_late_view };
   return views[place];
 }
 

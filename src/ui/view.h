@@ -45,7 +45,7 @@ typedef struct {
 } GtopView;
 
 extern const GtopView gtop_elements_view, gtop_graph_view, gtop_threads_view, gtop_queues_view,
-    gtop_advice_view, gtop_log_view;
+    gtop_advice_view, gtop_log_view, gtop_late_view;
 const GtopView *gtop_view_at (GtopPlace place);
 
 /* Fills in the items and the selected index. */

@@ -125,7 +125,7 @@ static void test_threads_queues_and_log (Desk *f, gconstpointer unused) {
   PRESS (f, 'j', 'j', GTOP_KEY_ENTER);
   g_assert_cmpstr (desk_selected (f), ==, "inference");
   desk_check (f, "queues", 80, 24, KEYS ('4'));
-  desk_check (f, "log", 80, 24, KEYS ('1', GTOP_KEY_BACK_TAB));
+  desk_check (f, "log", 80, 24, KEYS ('1', GTOP_KEY_BACK_TAB, GTOP_KEY_BACK_TAB));
 }
 
 static void test_tree (Desk *f, gconstpointer unused) {

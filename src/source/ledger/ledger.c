@@ -10,12 +10,14 @@
 GtopLedger *gtop_ledger_new (const char *name, const GtopReadOptions *options) {
   GtopLedger *self = g_new (GtopLedger, 1);
   *self = (GtopLedger){ .interval = options->interval_ns, .is_summary = options->is_summary };
+  self->recent = options->keeps_events ? g_new0 (GtopRecent, 1) : NULL;
   gtop_roster_init (self, name);
   return self;
 }
 
 void gtop_ledger_free (GtopLedger *self) {
   gtop_roster_clear (self);
+  g_free (self->recent);
   g_free (self);
 }
 
@@ -228,5 +230,8 @@ GtopTick *gtop_ledger_cut (GtopLedger *self, guint64 time) {
 }
 
 GtopTick *gtop_ledger_flush (GtopLedger *self) {
-  return self->has_news || (self->has_begun && self->lost) ? tick_until (self, self->now) : NULL;
+  GtopTick *tick = self->has_news || (self->has_begun && self->lost) ? tick_until (self, self->now) : NULL;
+  if (tick && self->recent)
+    gtop_recent_tell (self->recent, tick, self->now);
+  return tick;
 }

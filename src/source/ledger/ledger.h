@@ -3,6 +3,7 @@
 #pragma once
 
 #include "source/ledger/names.h"
+#include "source/ledger/recent.h"
 #include "source/reader.h"
 
 /* Several tracers may each see every buffer on a pad, so each keeps its own count. */
@@ -109,6 +110,7 @@ typedef struct {
   GtopNames spellings[4];             /* by GtopSpelling */
   GtopVisit visits[GTOP_VISITS_KEPT]; /* the latest timed buffers of all elements */
   guint n_visits;
+  GtopRecent *recent; /* nullable */
 } GtopLedger;
 
 /* @name stands for the pipeline's, which such traces do not give. */

@@ -60,6 +60,8 @@ void gtop_enter_proctime (GtopLedger *ledger, GtopPort *output, guint64 ns) {
   gboolean is_repeat = departure - ns - stays->arrival + gap / 4 < gap / 2 && stays->n > 0;
   note_visit (ledger, output->part, stays, departure, ns, is_repeat);
   gtop_tally_add (&output->part->proctime, ns, 1);
+  gtop_recent_add (ledger->recent,
+                   (GtopRecentEvent){ &output->part->draft.now, ledger->now, ns, GTOP_SLICE_STAY });
   gtop_enter_sighting (ledger, output, GTOP_SEEN_PROCTIME);
 }
 
@@ -72,6 +74,9 @@ void gtop_enter_stay (GtopLedger *ledger, GtopPort *output, guint64 departure, g
   gboolean overlaps = departure - ns + GTOP_US < stays->departure && departure >= stays->departure;
   note_visit (ledger, output->part, stays, departure, ns, overlaps);
   gtop_tally_add (&output->part->latency, ns, 1);
+  if (output->proctimes.n == 0)
+    gtop_recent_add (ledger->recent,
+                     (GtopRecentEvent){ &output->part->draft.now, departure - MAX_NS, ns, GTOP_SLICE_STAY });
   gtop_enter_sighting (ledger, output, GTOP_SEEN_STAY);
 }
 
@@ -109,6 +114,8 @@ void gtop_enter_level (GtopLedger *ledger, GtopPort *output, const guint64 level
   queue->fill += weight * fill;
   queue->level_weight += weight;
   queue->level_at = ledger->now;
+  gtop_recent_add (ledger->recent, (GtopRecentEvent){ &queue->draft.now, ledger->now,
+                                                      levels[GTOP_LEVEL_OF_BUFFERS], GTOP_SLICE_LEVEL });
   queue->role = GTOP_ROLE_QUEUE;
   gtop_enter_sighting (ledger, output, GTOP_SEEN_LEVEL);
 }

@@ -1,0 +1,65 @@
+#include "tracer/flight.h"
+
+/* The kernel's count of runnable time takes microseconds to read. So it is read after a slice that was off
+ * the CPU unusually long, and otherwise only often enough to know what it stood at before such a slice. */
+#define UNUSUAL_OFF_NS (10 * GTOP_MS)
+#define READING_INTERVAL_NS (250 * GTOP_MS)
+
+G_STATIC_ASSERT (GTOP_N_ACTIVITIES == 1 << GTOP_MARK_OFF_SHIFT);
+
+typedef guint32 __attribute__ ((may_alias)) Word;
+
+void gtop_ring_put (gpointer ring, gsize *count, guint capacity, guint item_size, gconstpointer item) {
+  gsize words = item_size / sizeof (Word);
+  Word *slot = (Word *) ring + *count % capacity * words;
+  for (gsize i = 0; i < words; i++)
+    GTOP_STORE (slot[i], ((const Word *) item)[i]);
+  GTOP_PUBLISH (*count, *count + 1);
+}
+
+GArray *gtop_ring_copy (gconstpointer ring, const gsize *count, guint capacity, guint item_size,
+                        gboolean is_still) {
+  gsize before = GTOP_ACQUIRE (*count), n = MIN (before, capacity), words = item_size / sizeof (Word);
+  GArray *copy = g_array_set_size (g_array_new (FALSE, FALSE, item_size), n);
+  for (gsize i = 0; i < n; i++)
+    for (gsize j = 0; j < words; j++)
+      ((Word *) copy->data)[i * words + j] =
+          GTOP_ACQUIRE (((const Word *) ring)[(before - n + i) % capacity * words + j]);
+  gsize written = GTOP_LOAD (*count) - before + !is_still; /* one more may be half written */
+  gsize spoilt = MIN (n, gtop_minus (written, capacity - n));
+  return spoilt ? g_array_remove_range (copy, 0, spoilt) : copy;
+}
+
+/* Of the runnable time since the last reading, the part that the slices before this one would not explain. */
+static guint64 read_runnable (GtopFlight *self, int tid, guint64 start, guint64 end, gboolean is_unusual) {
+  guint64 total, since = self->runnable_at;
+  self->runnable_at = end;
+  if (!gtop_proc_thread_runnable_ns (tid, &total))
+    return 0;
+  guint64 growth = gtop_advance (&self->runnable, total);
+  if (is_unusual)
+    return gtop_minus (growth, (guint64) (self->runnable_rate * (double) gtop_minus (start, since)));
+  self->runnable_rate = (double) growth / (double) (end - since);
+  return 0;
+}
+
+void gtop_flight_mark_long (GtopFlight *self, int tid, GtopMark mark, guint64 length, guint64 off,
+                            guint64 *usual_off) {
+  guint64 end = mark.start + length, runnable = 0;
+  gboolean is_unusual = off > UNUSUAL_OFF_NS + *usual_off;
+  if (is_unusual || end > self->runnable_at + READING_INTERVAL_NS)
+    runnable = read_runnable (self, tid, mark.start, end, is_unusual);
+  runnable = MIN (runnable, off);
+  if (off)
+    mark.packed |= (guint32) ((off * GTOP_SHARE_STEPS + length / 2) / length) << GTOP_MARK_OFF_SHIFT;
+  if (runnable)
+    mark.packed |= (guint32) (runnable * GTOP_SHARE_STEPS / length) << GTOP_MARK_RUNNABLE_SHIFT;
+  gtop_flight_mark (self, mark);
+  if (length >= GTOP_NOTABLE_NS)
+    GTOP_RING_PUT (self->notables, self->n_notables,
+                   (&(GtopNotable){ mark, length, off, runnable, *usual_off }));
+  /* It rises slowly, so that one stall does not hide the next. */
+  if (length >= GTOP_NOTABLE_NS)
+    *usual_off = off > *usual_off ? *usual_off + MIN ((off - *usual_off) / 2, 4 * GTOP_MS + *usual_off / 8)
+                                  : *usual_off - (*usual_off - off) / 8;
+}
