@@ -3,11 +3,13 @@
 #include "export/prometheus.h"
 
 #include <errno.h>
+#include <gmodule.h>
 #include <microhttpd.h>
 #include <netdb.h>
 #include <string.h>
 #include <unistd.h>
 
+#define LIBRARY "libmicrohttpd.so.12"
 #define DEFAULT_HOST "127.0.0.1"
 #define MAX_CONNECTIONS 64U /* more wait in the kernel's queue */
 #define IDLE_S 10U
@@ -17,6 +19,33 @@ typedef int Answer;
 #else
 typedef enum MHD_Result Answer;
 #endif
+
+/* The library is loaded on demand: with its TLS it would add 2.4 MB to every run. */
+static struct {
+  __typeof__ (MHD_add_response_header) *add_response_header;
+  __typeof__ (MHD_create_response_from_buffer) *create_response_from_buffer;
+  __typeof__ (MHD_destroy_response) *destroy_response;
+  __typeof__ (MHD_get_daemon_info) *get_daemon_info;
+  __typeof__ (MHD_get_timeout) *get_timeout;
+  __typeof__ (MHD_queue_response) *queue_response;
+  __typeof__ (MHD_run) *run;
+  __typeof__ (MHD_start_daemon) *start_daemon;
+  __typeof__ (MHD_stop_daemon) *stop_daemon;
+} mhd;
+
+#define FIND(module, name) g_module_symbol (module, "MHD_" #name, (gpointer *) &mhd.name)
+
+static gboolean load_library (GError **error) {
+  GModule *module = g_module_open (LIBRARY, G_MODULE_BIND_LOCAL);
+  if (module && FIND (module, add_response_header) && FIND (module, create_response_from_buffer) &&
+      FIND (module, destroy_response) && FIND (module, get_daemon_info) && FIND (module, get_timeout) &&
+      FIND (module, queue_response) && FIND (module, run) && FIND (module, start_daemon) &&
+      FIND (module, stop_daemon))
+    return TRUE;
+  g_set_error (error, GTOP_ERROR, GTOP_ERROR_INPUT,
+               "--listen needs libmicrohttpd (on Debian, libmicrohttpd12): %s", g_module_error ());
+  return FALSE;
+}
 
 struct GtopListener {
   GSource source;
@@ -31,9 +60,9 @@ static struct MHD_Response *metrics_of (GtopListener *self) {
     return self->metrics;
   g_autoptr (GString) text = g_string_new (NULL);
   gtop_prometheus_write (self->series, self->model, text);
-  self->metrics = MHD_create_response_from_buffer (text->len, text->str, MHD_RESPMEM_MUST_COPY);
+  self->metrics = mhd.create_response_from_buffer (text->len, text->str, MHD_RESPMEM_MUST_COPY);
   if (self->metrics)
-    MHD_add_response_header (self->metrics, MHD_HTTP_HEADER_CONTENT_TYPE,
+    mhd.add_response_header (self->metrics, MHD_HTTP_HEADER_CONTENT_TYPE,
                              "text/plain; version=0.0.4; charset=utf-8");
   return self->metrics;
 }
@@ -41,12 +70,12 @@ static struct MHD_Response *metrics_of (GtopListener *self) {
 static Answer turn_away (struct MHD_Connection *connection, guint status) {
   static char text[] = "gst-top answers only GET /metrics\n";
   struct MHD_Response *response =
-      MHD_create_response_from_buffer (strlen (text), text, MHD_RESPMEM_PERSISTENT);
+      mhd.create_response_from_buffer (strlen (text), text, MHD_RESPMEM_PERSISTENT);
   if (!response)
     return MHD_NO;
-  MHD_add_response_header (response, MHD_HTTP_HEADER_ALLOW, "GET, HEAD");
-  Answer queued = MHD_queue_response (connection, status, response);
-  MHD_destroy_response (response);
+  mhd.add_response_header (response, MHD_HTTP_HEADER_ALLOW, "GET, HEAD");
+  Answer queued = mhd.queue_response (connection, status, response);
+  mhd.destroy_response (response);
   return queued;
 }
 
@@ -57,21 +86,21 @@ static Answer on_request (void *self, struct MHD_Connection *connection, const c
     return turn_away (connection, MHD_HTTP_METHOD_NOT_ALLOWED);
   if (!g_str_equal (path, "/metrics"))
     return turn_away (connection, MHD_HTTP_NOT_FOUND);
-  return MHD_queue_response (connection, MHD_HTTP_OK, metrics_of (self));
+  return mhd.queue_response (connection, MHD_HTTP_OK, metrics_of (self));
 }
 
 static guint count_connections (GtopListener *self) {
-  return MHD_get_daemon_info (self->daemon, MHD_DAEMON_INFO_CURRENT_CONNECTIONS)->num_connections;
+  return mhd.get_daemon_info (self->daemon, MHD_DAEMON_INFO_CURRENT_CONNECTIONS)->num_connections;
 }
 
 static gboolean dispatch (GSource *source, GSourceFunc unused, gpointer unused_data) {
   GtopListener *self = (GtopListener *) source;
   guint before = count_connections (self);
   MHD_UNSIGNED_LONG_LONG ms = 0;
-  MHD_run (self->daemon);
+  mhd.run (self->daemon);
   /* At its limit the library stops listening, and it resumes only in a later run. */
   gboolean has_room_again = count_connections (self) < before;
-  gboolean is_due = has_room_again || MHD_get_timeout (self->daemon, &ms) == MHD_YES;
+  gboolean is_due = has_room_again || mhd.get_timeout (self->daemon, &ms) == MHD_YES;
   g_source_set_ready_time (source, is_due ? g_get_monotonic_time () + (gint64) MIN (ms, 1000) * 1000 : -1);
   return G_SOURCE_CONTINUE;
 }
@@ -127,12 +156,12 @@ static void announce (int fd) {
 
 GtopListener *gtop_listener_open (const char *address, const GtopModel *model, GError **error) {
   static GSourceFuncs functions = { .dispatch = dispatch };
-  int fd = open_socket (address, error);
+  int fd = load_library (error) ? open_socket (address, error) : -1;
   if (fd < 0)
     return NULL;
   GtopListener *self = (GtopListener *) g_source_new (&functions, sizeof *self);
   self->model = model;
-  self->daemon = MHD_start_daemon (MHD_USE_EPOLL, 0, NULL, NULL, on_request, self, MHD_OPTION_LISTEN_SOCKET,
+  self->daemon = mhd.start_daemon (MHD_USE_EPOLL, 0, NULL, NULL, on_request, self, MHD_OPTION_LISTEN_SOCKET,
                                    fd, MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS,
                                    MHD_OPTION_CONNECTION_TIMEOUT, IDLE_S, MHD_OPTION_END);
   if (!self->daemon) {
@@ -142,7 +171,7 @@ GtopListener *gtop_listener_open (const char *address, const GtopModel *model, G
     return NULL;
   }
   self->series = gtop_prometheus_new ();
-  g_source_add_unix_fd (&self->source, MHD_get_daemon_info (self->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd,
+  g_source_add_unix_fd (&self->source, mhd.get_daemon_info (self->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd,
                         G_IO_IN);
   g_source_set_priority (&self->source, G_PRIORITY_LOW);
   g_source_set_ready_time (&self->source, 0);
@@ -153,13 +182,13 @@ GtopListener *gtop_listener_open (const char *address, const GtopModel *model, G
 
 void gtop_listener_ticked (GtopListener *self) {
   gtop_prometheus_add (self->series, self->model);
-  g_clear_pointer (&self->metrics, MHD_destroy_response);
+  g_clear_pointer (&self->metrics, mhd.destroy_response);
 }
 
 void gtop_listener_close (GtopListener *self) {
   g_source_destroy (&self->source);
-  MHD_stop_daemon (self->daemon);
-  g_clear_pointer (&self->metrics, MHD_destroy_response);
+  mhd.stop_daemon (self->daemon);
+  g_clear_pointer (&self->metrics, mhd.destroy_response);
   gtop_prometheus_free (self->series);
   g_source_unref (&self->source);
 }

@@ -24,3 +24,5 @@ app_sources = rewind_source + files(
 
 microhttpd = dependency('libmicrohttpd', version: '>= 0.9.55', required: get_option('prometheus'))
 app_sources += files(microhttpd.found() ? 'listener.c' : 'no_listener.c')
+# Only its header: listener.c loads the library when it is needed.
+microhttpd = microhttpd.partial_dependency(compile_args: true, includes: true)

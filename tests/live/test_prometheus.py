@@ -51,7 +51,7 @@ class Prometheus(harness.Case):
         """Returns the port."""
         self.server = self.spawn(harness.GST_TOP, "-r", "-d", 0.2, "--listen", 0, *arguments, stderr=subprocess.PIPE)
         said = self.server.stderr.readline()
-        if "needs libmicrohttpd" in said:
+        if "built without it" in said:
             self.assertEqual(self.server.wait(), 2)
             self.skipTest("built without libmicrohttpd")
         self.assertRegex(said, r"serving http://127\.0\.0\.1:\d+/metrics")
