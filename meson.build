@@ -27,7 +27,8 @@ subdir('src')
 
 if get_option('viewer')
   subdir('themes')
-  install_data('docs/report.schema.json', install_dir: get_option('datadir') / 'gst-top')
+  install_data('docs/diff.schema.json', 'docs/report.schema.json', 'examples/prometheus/alerts.yml',
+    install_dir: get_option('datadir') / 'gst-top')
   gst_top = executable('gst-top', app_sources, dependencies: [source, export, ui, microhttpd], install: true)
   if get_option('tests')
     subdir('examples')

@@ -1,11 +1,13 @@
 """--fail-if and --diff, on pipelines, commands, recordings and traces."""
 
 import json
+from pathlib import Path
 
 import harness
 import made_up
 from made_up import traces
 
+SCHEMA = Path(__file__).resolve().parents[2] / "docs/diff.schema.json"
 FIRST = "costsrc ! cost name=enc wait-us=30000 ! cost name=old ! cost name=post wait-us=2000 ! fakesink name=out"
 SECOND = "costsrc ! cost name=enc wait-us=2000 ! cost name=new ! cost name=post wait-us=90000 ! fakesink name=out"
 
@@ -51,7 +53,9 @@ class Gates(harness.Case):
     def test_diff_of_recordings(self):
         for name, pipeline in (("a", FIRST), ("b", SECOND)):
             self.top("-r", "-d", 0.4, "-t", 2.5, "--record", name, pipeline)
-        diff = harness.index(json.loads(self.top("--diff", "a", "b", "-f", "json").stdout))
+        text = self.top("--diff", "a", "b", "-f", "json").stdout
+        self.run_program("jsonschema", SCHEMA, input=text)
+        diff = harness.index(json.loads(text))
         self.assertEqual(diff["bottleneck"], {"a": "enc", "b": "post", "moved": True})
         self.assertEqual((diff["added"], diff["gone"]), (["new"], ["old"]))
         post = diff["by"]["post"]["mean_ns"]
@@ -76,9 +80,17 @@ class Gates(harness.Case):
         for gate in ("inference.cpu>99%", "stall"):
             self.assertIn("not measured", self.top("-r", "--fail-if", gate, after, status=3).stderr)
 
+    def test_names_stay_text_and_secrets_are_masked(self):
+        trace = traces.write_trace(self.dir / "password=hunter2", made_up.chain({'a"\x1b[2J': 5}, 40, 150))
+        for form in ("text", "json"):
+            done = self.top("--diff", "-f", form, "--fail-if=*.mean>1ms", trace, trace, status=3)
+            self.assertIn("[2J", done.stdout)
+            self.assertNotRegex(done.stdout + done.stderr, "hunter2|\x1b")
+        self.assertEqual(json.loads(done.stdout)["added"], [])
+
     def test_wrong_diffs(self):
         trace = self.trace("a", 20)
-        for arguments in ([trace], [trace] * 3, ["-", "-"], ["-b", trace, trace]):
+        for arguments in ([trace], [trace] * 3, ["-", "-"], ["-b", trace, trace], ["-f", "html", trace, trace]):
             self.top("--diff", *arguments, status=2)
         self.assertIn("cannot read missing", self.top("--diff", trace, "missing", status=1).stderr)
         self.assertIn("cannot write", self.top("--diff", trace, trace, "-o", "/dev/full", status=1).stderr)
