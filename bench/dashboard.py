@@ -54,17 +54,22 @@ class Program:
             sent += os.read(self.fd, 65536)
         return sent
 
-    def answer_ms(self, key: str) -> float:
-        """From the key to the last byte of its answer."""
-        started = time.monotonic()
+    def coreless_s(self) -> float:
+        """How long the main thread has been ready to run with no free core."""
+        return int(Path(f"/proc/{self.pid}/schedstat").read_text().split()[1]) / 1e9
+
+    def answer_ms(self, key: str) -> tuple[float, float]:
+        """From the key to the last byte of its answer; and the same less the time that other programs had the cores."""
+        coreless, started = self.coreless_s(), time.monotonic()
         os.write(self.fd, key.encode())
         if not select.select([self.fd], [], [], 5)[0]:
             raise TimeoutError(f"{key!r} changed nothing")
         ended = started
+        lost = 0.0
         while select.select([self.fd], [], [], QUIET_S)[0]:
             os.read(self.fd, 65536)
-            ended = time.monotonic()
-        return 1000 * (ended - started)
+            ended, lost = time.monotonic(), self.coreless_s() - coreless
+        return 1000 * (ended - started), 1000 * (ended - started - lost)
 
     def cpu_s(self, prefix: str) -> float:
         """Of the threads whose names start with prefix."""
@@ -76,18 +81,21 @@ class Program:
 
 
 def time_keys(elements: int, size: tuple[int, int], presses: int):
-    print(f"ms to answer a key, {elements} elements, {size[0]}x{size[1]}:\n{'':10}{'median':>8}{'p95':>8}{'max':>8}")
+    print(f"ms to answer a key, {elements} elements, {size[0]}x{size[1]}:")
+    print(f"{'':10}{'median':>8}{'p95':>8}{'max':>8}{'max with a core':>18}{'over 16 ms':>12}")
     with Program([GST_TOP, pipeline(elements, 5)], size) as top:
         top.read_for(8)
         for view, keys in VIEWS.items():
             for key in keys + "G":
                 os.write(top.fd, key.encode())
                 top.read_for(0.3)
-            times = []
+            answers = []
             for press in range(presses):
                 top.read_for(random.uniform(0.01, 0.06))  # so that some keys meet a tick
-                times.append(top.answer_ms("gG"[press % 2]))
-            print(f"{view:10}{statistics.median(times):8.1f}{statistics.quantiles(times, n=20)[-1]:8.1f}{max(times):8.1f}")
+                answers.append(top.answer_ms("gG"[press % 2]))
+            times, net_times = zip(*answers)
+            print(f"{view:10}{statistics.median(times):8.1f}{statistics.quantiles(times, n=20)[-1]:8.1f}{max(times):8.1f}"
+                  f"{max(net_times):18.1f}{sum(ms > 16 for ms in times):12}")
 
 
 def count_bytes_at_rest(size: tuple[int, int]):
@@ -96,7 +104,7 @@ def count_bytes_at_rest(size: tuple[int, int]):
         os.write(top.fd, b"p2")
         top.read_for(4)
         ticks = [top.read_for(1) for _ in range(10)]
-        print(f"bytes a tick with the pipeline paused: median {statistics.median(map(len, ticks)):.0f}, such as {ticks[-1]!r}")
+        print(f"bytes a tick while paused: median {statistics.median(map(len, ticks)):.0f}, such as {ticks[-1]!r}")
 
 
 def weigh(seconds: float, size: tuple[int, int]):

@@ -56,7 +56,7 @@ static void draw_popup_keys (GtopPane pane, const GtopPopup *popup) {
                 [GTOP_POPUP_DOWNSTREAM] = { NULL, GTOP_KEY_ENTER, "Go", "Stay" },
                 [GTOP_POPUP_RESTART] = { NULL, 'y', "Restart", "Leave it as it is" },
                 [GTOP_POPUP_PROPERTY] = { NULL, GTOP_KEY_ENTER, "Set", "Cancel" },
-                [GTOP_POPUP_SEARCH] = { " Search: ", GTOP_KEY_ENTER, "Done", "Cancel" },
+                [GTOP_POPUP_SEARCH] = { " Search: ", GTOP_KEY_ENTER, "Done", "Close" },
                 [GTOP_POPUP_FILTER] = { " Filter: ", GTOP_KEY_ENTER, "Keep", "Clear" },
                 [GTOP_POPUP_WINDOW] = { " Window, in seconds: ", GTOP_KEY_ENTER, "Set", "Cancel" } };
   int column = 0;
