@@ -77,7 +77,7 @@ void gtop_draw_points (GtopPane pane, const double *values, double least_top) {
 
 void gtop_draw_sparkline (GtopPane pane, const GtopHistory *history, const GtopElement *element,
                           const GtopMetric *metric) {
-  g_autofree double *values = g_new (double, MAX (pane.columns, 1));
+  g_autofree double *values = g_new0 (double, MAX (pane.columns, 1));
   for (int ago = 0; ago < pane.columns; ago++)
     values[ago] = gtop_history_get (history, element->entity->id, metric, ago);
   gtop_draw_points (pane, values, metric->unit == GTOP_UNIT_PERCENT ? 100 : 0);
