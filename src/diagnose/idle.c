@@ -36,10 +36,18 @@ static gboolean has_device_memory (const GtopElement *element) {
          (output && gtop_link_has_device_caps (output));
 }
 
+/* An element such as gldownload begins a copy that ends in whichever element maps the frame. */
+static gboolean takes_part_in_copy (const Case *self, const GtopElement *element) {
+  GTOP_EACH (GtopCopy, copy, self->copies)
+    if (copy->element == element || copy->begun_by == element)
+      return TRUE;
+  return FALSE;
+}
+
 static gboolean shows_device_work (const Case *self, const GtopElement *element) {
   if (element->entity->flags & GTOP_HARDWARE)
     return TRUE;
-  return !gtop_element_passes_through (element) && !gtop_copy_by (self->copies, element) &&
+  return !gtop_element_passes_through (element) && !takes_part_in_copy (self, element) &&
          element->entity->role != GTOP_ROLE_SINK &&
          (has_device_memory (element) || (element->is_async && self->load_pct >= IN_USE_PCT));
 }
@@ -54,7 +62,7 @@ static double own_wait (const GtopShare *share) {
 static gboolean waits_like_device (const Case *self, const GtopShare *share) {
   double wait_pct = 100 * part_of_time (self, own_wait (share));
   return share->element->entity->role == GTOP_ROLE_FILTER && !gtop_element_passes_through (share->element) &&
-         !gtop_copy_by (self->copies, share->element) && self->load_pct >= 0.5 * wait_pct &&
+         !takes_part_in_copy (self, share->element) && self->load_pct >= 0.5 * wait_pct &&
          self->load_pct <= 1.25 * wait_pct;
 }
 
@@ -134,7 +142,7 @@ static void find_sharing (const Case *self, const GtopShare *submitter) {
   const GtopShare *other = NULL;
   GTOP_EACH (GtopShare, share, self->limit->stage->shares)
     if (share != submitter && !shows_device_work (self, share->element) &&
-        !gtop_copy_by (self->copies, share->element) &&
+        !takes_part_in_copy (self, share->element) &&
         (!other || gtop_share_work (share) > gtop_share_work (other)))
       other = share;
   if (self->limit->device || !other || part_of_time (self, gtop_share_work (other)) < NOTABLE ||
@@ -158,9 +166,12 @@ static void find_copying (const Case *self) {
   GTOP_EACH (GtopShare, share, self->limit->stage->shares) {
     const GtopCopy *copy = gtop_copy_by (self->copies, share->element);
     /* A hardware codec's time is not that of its copy. */
-    if (!copy || !gtop_share_is_member (share) || (share->element->entity->flags & GTOP_HARDWARE))
+    if (!takes_part_in_copy (self, share->element) || !gtop_share_is_member (share) ||
+        (share->element->entity->flags & GTOP_HARDWARE))
       continue;
     time += gtop_share_work (share);
+    if (!copy)
+      continue;
     bytes += copy->bytes_per_s;
     if (copy->downloaded_by || (gtop_share_work (share) > most && !(worst && worst->downloaded_by)))
       worst = copy;

@@ -5,6 +5,7 @@
 typedef struct {
   GtopDevice device;
   double busy[GTOP_N_ENGINES], span[GTOP_N_ENGINES];
+  double former_memory; /* of a process that has ended: it stands only where none still runs */
 } Sum;
 
 static Sum *sum_for (GPtrArray *sums, const GtopEntity *entity) {
@@ -13,7 +14,7 @@ static Sum *sum_for (GPtrArray *sums, const GtopEntity *entity) {
         g_strcmp0 (sum->device.entity->detail, entity->detail) == 0)
       return sum;
   Sum *sum = g_new (Sum, 1);
-  *sum = (Sum){ .device = { .entity = entity, .memory_bytes = NAN } };
+  *sum = (Sum){ .device = { .entity = entity, .memory_bytes = NAN }, .former_memory = NAN };
   g_ptr_array_add (sums, sum);
   return sum;
 }
@@ -21,10 +22,12 @@ static Sum *sum_for (GPtrArray *sums, const GtopEntity *entity) {
 static void add_part (GPtrArray *sums, const GtopFigures *figures, const GtopDevicePart *part) {
   const GtopEntity *entity = part->entry->entity;
   if (entity->kind == GTOP_KIND_DEVICE) {
-    GtopDevice *device = &sum_for (sums, entity)->device;
-    /* A process that has ended holds nothing beside one that still runs. */
-    if (gtop_counters_has (&part->counters, GTOP_RSS_BYTES) && !part->entry->gone_at)
-      device->memory_bytes = fmax (device->memory_bytes, 0) + gtop_value (&part->counters, GTOP_RSS_BYTES);
+    Sum *own = sum_for (sums, entity);
+    double memory = gtop_counters_get (&part->counters, GTOP_RSS_BYTES);
+    if (part->entry->gone_at)
+      own->former_memory = fmax (own->former_memory, memory);
+    else if (!isnan (memory))
+      own->device.memory_bytes = fmax (own->device.memory_bytes, 0) + memory;
     return;
   }
   const GtopEntry *parent = gtop_model_find (figures->model, entity->parent);
@@ -41,6 +44,8 @@ static void add_part (GPtrArray *sums, const GtopFigures *figures, const GtopDev
 static void finish (Sum *sum, double wall_ns) {
   GtopDevice *device = &sum->device;
   device->load_pct = NAN;
+  if (isnan (device->memory_bytes))
+    device->memory_bytes = sum->former_memory;
   for (GtopEngine engine = 0; engine < GTOP_N_ENGINES; engine++) {
     gboolean is_whole = engine == GTOP_ENGINE_WHOLE;
     double span = is_whole ? sum->span[engine] : fmin (sum->span[engine], wall_ns);

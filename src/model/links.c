@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-#define MAX_CHAIN 64 /* elements that are looked through; a graph may have a loop */
+#define FASTEST_BYTES_PER_NS 40 /* at which one thread could touch a frame */
+#define MAX_CHAIN 64            /* elements that are looked through; a graph may have a loop */
 
 typedef enum {
   NO_FRAMES, /* compressed, not video, or not negotiated */
@@ -90,6 +91,15 @@ static gboolean is_one_of (const GtopElement *element, const char *const *factor
   return element->entity->type && g_strv_contains (factories, element->entity->type);
 }
 
+/* A filter that is set to do nothing hands on a device's memory under system caps, and brings about no copy.
+ */
+static gboolean is_too_quick_to_map (const GtopElement *element, const GtopPad *in) {
+  const GtopCounters *flow = &in->entry->run;
+  return !gtop_link_has_device_caps (in) && allocated_in (in) == ON_DEVICE && !element->is_async &&
+         gtop_histogram_quantile (&element->entry->run.proctime, 0.5) * FASTEST_BYTES_PER_NS <
+             gtop_value (flow, GTOP_BYTES) / gtop_value (flow, GTOP_BUFFERS);
+}
+
 gboolean gtop_element_passes_through (const GtopElement *element) {
   static const char *const always[] = {
     "capsfilter", "identity",       "tee",       "valve",           "funnel",
@@ -97,8 +107,10 @@ gboolean gtop_element_passes_through (const GtopElement *element) {
   };
   static const char *const unless_converting[] = { "videoconvert", "videoscale", "videoconvertscale", NULL };
   const GtopPad *in = link_into (element), *out = gtop_busiest_pad (element->outputs);
-  return element->entity->role == GTOP_ROLE_QUEUE || is_one_of (element, always) ||
-         (is_one_of (element, unless_converting) && in && out && g_str_equal (caps_of (in), caps_of (out)));
+  if (element->entity->role == GTOP_ROLE_QUEUE || is_one_of (element, always))
+    return TRUE;
+  return in && out && g_str_equal (caps_of (in), caps_of (out)) &&
+         (is_one_of (element, unless_converting) || is_too_quick_to_map (element, in));
 }
 
 /* The link on which the buffers that leave by @output were made. */
@@ -137,6 +149,10 @@ static void add_copy (GPtrArray *copies, const GtopElement *element, const GtopP
     return;
   GtopCopy *copy = g_new (GtopCopy, 1);
   *copy = (GtopCopy){ element, link, is_upload, .bytes_per_s = gtop_link_byte_rate (link) };
+  const GtopPad *feed = link_into (element);
+  const GtopElement *maker =
+      !is_upload && feed && !gtop_link_has_device_caps (feed) ? origin_of (feed)->element : NULL;
+  copy->begun_by = maker && !((maker->entity->flags | element->entity->flags) & GTOP_HARDWARE) ? maker : NULL;
   g_autoptr (GPtrArray) before = is_upload ? gtop_pads_beyond (link->peer, FALSE) : g_ptr_array_new ();
   GTOP_EACH (GtopPad, pad, before) {
     const GtopCopy *earlier = gtop_copy_by (copies, pad->element);

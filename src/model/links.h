@@ -22,6 +22,7 @@ typedef struct {
   gboolean is_upload;               /* to the device; otherwise from it */
   const GtopElement *downloaded_by; /* nullable: of an upload that ends a round trip, where that began */
   double bytes_per_s;
+  const GtopElement *begun_by; /* nullable: left the frames on the device under system caps */
 } GtopCopy;
 
 /* Returns: (transfer full): of GtopCopy, in the order of flow. */

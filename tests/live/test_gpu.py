@@ -1,4 +1,4 @@
-"""GPU figures, memory types and copies on real pipelines: with a stand-in for NVML, and with GL on Mesa's software renderer."""
+"""GPU figures, memory types and copies on real pipelines: with a stand-in for NVML, and with software GL."""
 
 import json
 import shutil
@@ -7,6 +7,7 @@ import subprocess
 import harness
 
 CUDA = "video/x-raw(memory:CUDAMemory)"
+INFER = f"transfer ! {CUDA} ! cost name=infer wait-us=20000 ! costsink"
 FRAME_BYTES = 16 * 16 * 3 // 2
 
 
@@ -28,10 +29,11 @@ class StandIn(harness.Case):
                         GST_TOP_NVML=str(harness.BUILD / "tests/programs/libstandin-nvml.so"))
 
     def test_figures_are_reported_and_recorded(self):
-        live = self.report("-t", 2, "--record", "run", f"costsrc ! transfer ! {CUDA} ! cost name=infer wait-us=20000 ! costsink")
+        live = self.report("-t", 2, "--record", "run", f"costsrc ! {INFER}")
         device, = live["devices"]
         self.assertEqual((device["name"], device["source"], device["memory_bytes"]), ("Stand-in 1", "nvml", 512 << 20))
-        self.assertEqual([device["engine_pct"][name] for name in ("render", "compute", "decode", "encode")], [None, 40, 12, 0])
+        self.assertEqual([device["engine_pct"][name] for name in ("render", "compute", "decode", "encode")],
+                         [None, 40, 12, 0])
         self.assertEqual(causes(live)["waits-for-result"]["element"], "infer")
         replay = self.report("run")
         for member in ("devices", "links", "copies"):
@@ -41,11 +43,25 @@ class StandIn(harness.Case):
             self.assertIn(words, text)
 
     def test_a_command_is_measured_too(self):
-        self.top("-r", "-f", "json", "-o", "out", "--", "gst-launch-1.0", *"costsrc live=30 num-buffers=45 ! costsink".split())
+        self.top("-r", "-f", "json", "-o", "out", "--", "gst-launch-1.0", "costsrc", "live=30", "num-buffers=45", "!",
+                 "costsink")
         self.assertEqual(json.loads((self.dir / "out").read_text())["devices"][0]["load_pct"], 40)
 
+    def test_a_process_with_no_tracer_is_read_from_outside(self):
+        sleeper = subprocess.Popen(["sleep", "60"])
+        self.addCleanup(sleeper.wait)
+        self.addCleanup(sleeper.kill)
+        folder = self.dir / f"root/proc/{sleeper.pid}"
+        for name in ("fd", "fdinfo"):
+            (folder / name).mkdir(parents=True)
+        (folder / "fd/7").symlink_to("/dev/dri/renderD128")
+        (folder / "fdinfo/7").write_text("drm-driver:\tv3d\ndrm-client-id:\t4\ndrm-engine-render:\t77 ns\n"
+                                         "drm-total-memory:\t3 MiB\n")
+        device, = self.report("-n", 2, "-d", 0.3, "-p", sleeper.pid)["devices"]
+        self.assertEqual((device["name"], device["load_pct"], device["memory_bytes"]), ("v3d", 0, 3 << 20))
+
     def test_shared_thread_until_the_gpu_is_busy(self):
-        pipeline = f"costsrc ! cost name=prepare wait-us=20000 ! transfer ! {CUDA} ! cost name=infer wait-us=20000 ! costsink"
+        pipeline = f"costsrc ! cost name=prepare wait-us=20000 ! {INFER}"
         advice = causes(self.report("-t", 2, pipeline))["shared-thread"]
         self.assertEqual(advice["action"], "add-queue")
         self.assertIn("! queue !", advice["pipeline"])
@@ -61,8 +77,8 @@ class StandIn(harness.Case):
         self.assertNotIn("nvml", done.stderr)
 
     def test_round_trip(self):
-        report = self.report("-t", 2, f"costsrc ! transfer name=up ! {CUDA} ! transfer name=down wait-us=10000 ! video/x-raw ! "
-                             "transfer name=back wait-us=10000 ! video/x-raw(memory:NVMM) ! costsink")
+        report = self.report("-t", 2, f"costsrc ! transfer name=up ! {CUDA} ! transfer name=down wait-us=10000 ! "
+                             "video/x-raw ! transfer name=back wait-us=10000 ! video/x-raw(memory:NVMM) ! costsink")
         self.assertEqual(copies(report), [("up", "upload", None), ("down", "download", None), ("back", "upload", "down")])
         link = {link["from"]: link for link in report["links"]}
         self.assertEqual([link[name]["memory"] for name in ("up", "down", "back")], ["CUDAMemory", "system", "NVMM"])
@@ -95,12 +111,12 @@ class Mesa(harness.Case):
         self.addCleanup(server.communicate)
         self.addCleanup(server.terminate)
         self.env.update(DISPLAY=":" + server.stdout.readline().strip(), GST_GL_WINDOW="x11", LIBGL_ALWAYS_SOFTWARE="1",
-                        GST_TOP_GPU_ROOT=str(self.dir))
+                        GST_TOP_GPU_ROOT=str(self.dir), XDG_RUNTIME_DIR=str(self.dir))
 
     def test_round_trip_through_a_cpu_filter(self):
-        report = self.report(f"{self.FRAMES} ! glupload name=up ! gleffects effect=mirror ! gldownload ! videoflip name=flip "
-                             "method=clockwise ! glupload name=back ! glimagesink")
-        self.assertEqual(copies(report), [("up", "upload", None), ("flip", "download", None), ("back", "upload", "flip")])
+        report = self.report(f"{self.FRAMES} ! glupload name=up ! gleffects effect=mirror ! gldownload ! "
+                             "videobalance name=grey saturation=0 ! glupload name=back ! glimagesink")
+        self.assertEqual(copies(report), [("up", "upload", None), ("grey", "download", None), ("back", "upload", "grey")])
         self.assertEqual({link["from"]: link for link in report["links"]}["up"]["memory"], "GLMemory")
         self.assert_between(report["copies"][0]["bytes_per_s"] / (64 * 48 * 4), 2, 45)
         self.assertIsNone(report["devices"])

@@ -51,6 +51,7 @@ static void test_copies (void) {
     { ROUND_TRIP, "sddssd", NULL, "up+ down- up2+down" },
     { ROUND_TRIP, "mddmmd", NULL, "up+ flip- up2+flip" }, /* the copy happens where it is mapped */
     { "src ! down ! q ! up ! sink", "dmmd", NULL, "" },   /* and here nobody maps it */
+    { "src ! down ! bypassed ! up ! sink", "dmmd", NULL, "" },
     { "src ! down ! sink", "dm", NULL, "" },
     { "src ! scale ! sink", "ss", "scale", "scale+ scale-" },
   };
@@ -58,6 +59,8 @@ static void test_copies (void) {
     g_autoptr (Rig) rig = rig_with (cases[i][0], cases[i][1], 30, NAN);
     if (cases[i][2])
       rig_entity (rig, cases[i][2])->flags |= GTOP_HARDWARE;
+    if (strstr (cases[i][0], "flip"))
+      rig_spend (rig, "flip", GTOP_CPU, 30);
     g_autofree char *copies = copies_of (rig);
     g_assert_cmpstr (copies, ==, cases[i][3]);
   }
@@ -108,6 +111,15 @@ static void test_shared_thread (void) {
       advice,
       "only 25% busy: prepare takes 75% of the thread that feeds shade. Add a queue between prepare and up");
   assert_rate (advice->predicted_rate, 66.6);
+}
+
+static void test_download_is_no_device_work (void) {
+  g_autoptr (Rig) rig = rig_with ("src ! down ! flip ! sink", "dms", 50, 25);
+  rig_spend (rig, "down", GTOP_WAIT, 800);
+  rig_spend (rig, "flip", GTOP_CPU, 50);
+  rig_spend (rig, "src", GTOP_WAIT, 150);
+  assert_causes (rig, "copies:flip");
+  assert_says (gtop_verdict_idle_advice (rig_verdict (rig)), "take 85% of their thread");
 }
 
 static void test_limit_elsewhere (void) {
@@ -177,6 +189,7 @@ int main (int argc, char **argv) {
   g_test_add_func ("/idle/copies", test_copies);
   g_test_add_func ("/idle/waits-for-result", test_waits_for_result);
   g_test_add_func ("/idle/shared-thread", test_shared_thread);
+  g_test_add_func ("/idle/download-is-no-device-work", test_download_is_no_device_work);
   g_test_add_func ("/idle/limit-elsewhere", test_limit_elsewhere);
   g_test_add_func ("/idle/paced", test_paced);
   g_test_add_func ("/idle/display", test_display);
