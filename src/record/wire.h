@@ -28,7 +28,7 @@ typedef struct {
   gboolean failed;
 } Cursor;
 
-static inline inline guint64 get_number (Cursor *cursor) {
+static inline guint64 get_number (Cursor *cursor) {
   if (G_LIKELY (cursor->at < cursor->end && *cursor->at < 0x80))
     return *cursor->at++;
   guint64 value = 0;

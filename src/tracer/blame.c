@@ -11,6 +11,7 @@ typedef enum {
   BESIDE_MEANWHILE, /* another branch of a tee, say */
   ON_PURPOSE,
   SOURCE_WAITED,
+  DEVICE_WAITED,
   UPSTREAM_EARLIER,
   N_RANKS
 } Rank;
@@ -83,6 +84,10 @@ static Rank weigh (const GtopAlarm *alarm, const GtopNotable *slice, const GtopC
     return N_RANKS;
   if (cell->node->role == GTOP_ROLE_SOURCE && (doing == GTOP_DOING_CLOCK || doing == GTOP_DOING_STARVED))
     return alarm->is_settled || alarm->usual_gap ? SOURCE_WAITED : N_RANKS;
+  /* An asynchronous element's output thread looks starved; but it had its input, if that left so late. */
+  if (cell->node->role == GTOP_ROLE_FILTER && doing == GTOP_DOING_STARVED &&
+      GTOP_LOAD (cell->stay_jumped_at) >= end && GTOP_LOAD (cell->stay_jumped_at) <= end + GTOP_NOTABLE_NS)
+    return DEVICE_WAITED;
   return doing == GTOP_DOING_CLOCK && cell->node->role != GTOP_ROLE_AGGREGATOR ? ON_PURPOSE : N_RANKS;
 }
 

@@ -7,6 +7,7 @@
 /* Latency is followed for every buffer up to 2,000 a second and in bursts of 200, and sampled above that. */
 #define TRACE_INTERVAL_NS (500 * GTOP_US)
 #define TRACE_BURST_NS (100 * GTOP_MS)
+#define STAY_JUMP_NS (20 * GTOP_MS)
 
 #define ALWAYS_INLINE inline __attribute__ ((always_inline))
 
@@ -97,7 +98,11 @@ static guint64 trace_departure (const GtopFrame *sender, GtopRoute *route, const
   GtopPassage passage;
   route->holds |= sender->traced && sender->key != key;
   if (route->feeder && gtop_transit_take (&route->feeder->transit, key, &passage)) {
-    gtop_tally_add (&route->caller->latency, gtop_minus (now, passage.entered), 1);
+    guint64 stay = gtop_minus (now, passage.entered);
+    gtop_tally_add (&route->caller->latency, stay, 1);
+    if (G_UNLIKELY (stay > route->last_stay + STAY_JUMP_NS))
+      GTOP_STORE (route->caller->stay_jumped_at, now);
+    route->last_stay = stay;
     return passage.born;
   }
   /* A tee's later branches, or the later packets of a frame. */

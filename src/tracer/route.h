@@ -13,6 +13,7 @@ struct GtopRoute {
   GtopCell *caller, *callee; /* NULL where that end is a ghost pad, which is transparent */
   guint64 buffers, bytes, media_ns, last_at, longest_gap;
   guint64 notable_gap;    /* never reached unless it leads to a sink */
+  guint64 last_stay;      /* in the caller, of the last buffer that was followed */
   guint64 next_trace_at;  /* limits how many buffers have their latency followed */
   guint64 segment_offset; /* a timestamp minus this is its running time */
   guint8 activity;        /* GtopActivity of the callee */

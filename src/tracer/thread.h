@@ -22,6 +22,7 @@ typedef struct {
   GtopTally proctime, latency;
   guint64 work_at_output; /* @work when its loop last pushed */
   guint64 usual_off;      /* for the flight recorder */
+  guint64 stay_jumped_at; /* when a buffer last left after a much longer stay than the one before */
   guint32 probe_port;     /* the port whose probes last took long */
   GtopNode *node;         /* owned; NULL for time that is nobody's */
   guint32 id;

@@ -13,7 +13,8 @@ EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 SPIKE = "cost name=spiky from=150 until=151"
 AROUND = "costsrc live=100 num-buffers=200 ! cost wait-us=2000 ! queue ! {} ! queue ! cost wait-us=3000 ! fakesink name=out"
 WITH_GI = [python for python in ("python3", "/usr/bin/python3")
-           if subprocess.run([python, "-c", "import gi; gi.require_version('Gst', '1.0')"], capture_output=True).returncode == 0]
+           if subprocess.run([python, "-c", "import gi; gi.require_version('Gst', '1.0')"],
+                             capture_output=True).returncode == 0]
 
 
 def own_doing(report):
@@ -54,7 +55,8 @@ class LateFrames(harness.Case):
         frame = self.spike_in(live)
         self.assertEqual((frame["cause"], frame["sink"]), ("wait", "out"))
         self.assertEqual(self.report("rec")["slow_frames"], live["slow_frames"])
-        self.assertRegex(self.top("-r", "rec").stdout, r"spiky took .* longer than its usual .*, waiting: a frame reached out")
+        self.assertRegex(self.top("-r", "rec").stdout,
+                         r"spiky took .* longer than its usual .*, waiting: a frame reached out")
         terminal = self.terminal(100, 40)
         terminal.start("rec")
         terminal.wait_for("7 Late")
@@ -66,8 +68,14 @@ class LateFrames(harness.Case):
         self.assertIn(self.spike_in(self.report("--", "gst-launch-1.0", "-q", *words))["cause"], ("cpu", "runnable"))
 
     def test_a_live_source_that_waits(self):
-        report = self.report("costsrc name=camera live=100 num-buffers=200 from=150 until=151 wait-us=120000 ! queue ! fakesink")
+        report = self.report("costsrc name=camera live=100 num-buffers=200 from=150 until=151 wait-us=120000"
+                             " ! queue ! fakesink")
         self.assertEqual(self.spike_in(report, "camera")["cause"], "wait")
+
+    def test_an_asynchronous_element(self):
+        report = self.report("costsrc live=50 num-buffers=100"
+                             " ! device name=spiky depth=20 from=70 until=71 wait-us=120000 ! fakesink")
+        self.assertEqual(self.spike_in(report)["cause"], "wait")
 
     def test_a_drop(self):
         sink = "fakesink sync=true qos=true max-lateness=5000000 processing-deadline=0"
@@ -79,7 +87,8 @@ class LateFrames(harness.Case):
         hogs = " costsrc live=1 num-buffers=4 cpu-us=40000 from=3 ! fakesink async=false" * 16
         pipeline = "costsrc live=20 num-buffers=60 ! cost cpu-us=15000 ! fakesink name=out" + hogs
         report = json.loads(self.run_program("taskset", "-c", core, harness.GST_TOP, "-r", "-f", "json", pipeline).stdout)
-        self.assertEqual({frame["cause"] for frame in report["slow_frames"] if frame["sink"] == "out"} - {None}, {"runnable"})
+        causes = {frame["cause"] for frame in report["slow_frames"] if frame["sink"] == "out"}
+        self.assertEqual(causes - {None}, {"runnable"})
 
     def test_none_when_steady_slow_to_start_or_absorbed(self):
         for pipeline in (AROUND.format("cost wait-us=300000 until=1"),
@@ -137,7 +146,8 @@ class Perfetto(harness.Case):
 
     def test_from_a_tracer_log(self):
         env = self.env | {"GST_TRACERS": "latency(flags=element)", "GST_DEBUG": "GST_TRACER:7", "GST_DEBUG_FILE": "log"}
-        self.run_program(*"gst-launch-1.0 -q costsrc num-buffers=20 ! cost name=slow wait-us=5000 ! fakesink".split(), env=env)
+        command = "gst-launch-1.0 -q costsrc num-buffers=20 ! cost name=slow wait-us=5000 ! fakesink"
+        self.run_program(*command.split(), env=env)
         trace = self.trace("log")[0]
         self.assertIn("no threads", trace["otherData"]["contents"])
         self.assert_between(sum(event["ph"] == "b" and event["name"] == "slow" for event in trace["traceEvents"]), 19, 20)
