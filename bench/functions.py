@@ -12,7 +12,9 @@ from common import BUILD, GST_TOP, environment, measure
 
 UNPACED = "fakesrc num-buffers={buffers} ! split name=work ! fakesink"
 LIVE = "costsrc live={rate} ! split ! fakesink"
-ENCODE = "videotestsrc num-buffers=600 horizontal-speed=5 ! video/x-raw,width=640,height=360 ! x264enc speed-preset=veryfast ! fakesink"
+ENCODE = ("videotestsrc num-buffers=1500 horizontal-speed=5 ! video/x-raw,width=640,height=360,format=I420"
+          " ! x264enc speed-preset=veryfast ! fakesink")
+HAND_OVERS = "fakesrc num-buffers=20000 ! cost cpu-us=50 ! queue max-size-buffers=1 ! cost cpu-us=50 ! queue ! fakesink"
 
 
 def with_split(habit: str = "") -> dict[str, str]:
@@ -44,7 +46,8 @@ def cost(title: str, pipeline: str, habit: str, rounds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", nargs="*", default=["split", "live", "cost"], help="any of split, live and cost (default: all)")
+    parser.add_argument("what", nargs="*", default=["split", "live", "cost"],
+                        help="any of split, live and cost (default: all)")
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
     measure([GST_TOP, "-r", UNPACED.format(buffers=1)], with_split())  # builds the registry
@@ -58,6 +61,7 @@ def main() -> None:
         for habit in "even", "even,confined":
             cost(f"one busy thread, {habit}", UNPACED.format(buffers=2000), habit, options.rounds)
         cost("x264", ENCODE, "", options.rounds)
+        cost("a hand-over every 50 µs", HAND_OVERS, "", options.rounds)
 
 
 if __name__ == "__main__":

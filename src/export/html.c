@@ -9,10 +9,8 @@
 #define TEXT_CHARACTERS 2000
 #define MAX_COMMAND_BYTES 20000
 #define MAX_VERDICTS_BYTES 300000
-#define MAX_INSIDES_BYTES 100000
 #define MAX_TABLE_BYTES 1200000
 #define MAX_DETAILS_BYTES 40000 /* before escaping, which can make six of one */
-#define FUNCTION_ROWS 10
 
 /* The table always has these; the rest of the metrics are behind a switch. */
 static const char *const main_columns[] = { "name", "thread",  "busy", "cpu",     "mean", "p50",     "p99",
@@ -145,29 +143,13 @@ static void add_details (GString *out, const GtopReport *report) {
   g_autoptr (GString) text = g_string_new (NULL);
   in_unicode.ascii = FALSE;
   gtop_append_stage_counters (text, &in_unicode);
-  gtop_append_functions (text, &in_unicode, FUNCTION_ROWS);
+  gtop_append_functions (text, &in_unicode, GTOP_FUNCTION_ROWS);
   const char *end = memrchr (text->str, '\n', MIN (text->len, MAX_DETAILS_BYTES));
   if (!end)
     return;
   g_autofree char *escaped = g_markup_escape_text (text->str, end - text->str);
   g_string_append_printf (out, "<h2>Details</h2>\n<pre class=details>%s%s</pre>\n", escaped,
                           end[1] ? "\n  The rest is in the text report." : "");
-}
-
-/* The text report's own lines, which are made to be read in columns. */
-static void add_insides (GString *out, const GtopReport *report) {
-  g_autoptr (GString) text = g_string_new (NULL);
-  gtop_append_stage_counters (text, report);
-  gtop_append_functions (text, report, GTOP_FUNCTION_ROWS);
-  if (text->len == 0)
-    return;
-  g_auto (GStrv) lines = g_strsplit (text->str + 1, "\n", -1);
-  char **line = lines;
-  g_string_append (out, "<h2>Inside threads and elements</h2>\n<pre>");
-  for (gsize limit = out->len + MAX_INSIDES_BYTES; *line && out->len < limit; line++)
-    add_tag (out, "", *line, "\n");
-  g_string_append (out, "</pre>\n");
-  gtop_html_more (out, g_strv_length (line));
 }
 
 void gtop_export_html (const GtopReport *report, GString *out) {
@@ -179,7 +161,6 @@ void gtop_export_html (const GtopReport *report, GString *out) {
     add_table (out, report);
     gtop_html_graph (report, out);
     gtop_html_plots (report, out);
-    add_insides (out, report);
     add_details (out, report);
   }
   g_string_append_printf (out,

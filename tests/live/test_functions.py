@@ -24,7 +24,8 @@ def shares(report):
 class SplitCase(ProgramCase):
     def setUp(self):
         super().setUp()
-        self.env.update(GST_PLUGIN_PATH=f"{PLUGIN_DIR}:{PLUGIN.parent}", GST_REGISTRY=str(BUILD / "tests/split/registry.bin"))
+        self.env.update(GST_PLUGIN_PATH=f"{PLUGIN_DIR}:{PLUGIN.parent}",
+                        GST_REGISTRY=str(BUILD / "tests/split/registry.bin"))
 
     def sample(self, buffers=250):
         return self.report("--functions", split(buffers))
@@ -69,7 +70,7 @@ class Inputs(SplitCase):
         self.assertIsNone(self.report(split(20))["by"]["work"]["functions"])
 
     def test_command(self):
-        self.assert_named(self.report("--functions", "-o", "/dev/stdout", "--", "gst-launch-1.0", "-q", *split(300).split()))
+        self.assert_named(self.report("--functions", "--", "gst-launch-1.0", "-q", *split(300).split()))
 
     def test_attached_process_is_left_as_it_was(self):
         pid = self.play(split()).pid
