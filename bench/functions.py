@@ -12,7 +12,8 @@ from common import BUILD, GST_TOP, environment, measure
 
 UNPACED = "fakesrc num-buffers={buffers} ! split name=work ! fakesink"
 LIVE = "costsrc live={rate} ! split ! fakesink"
-ENCODE = ("videotestsrc num-buffers=1500 horizontal-speed=5 ! video/x-raw,width=640,height=360,format=I420"
+PACER = "costsrc live=30 num-buffers=10 ! fakesink"
+ENCODE = ("videotestsrc num-buffers=600 horizontal-speed=5 ! video/x-raw,width=640,height=360,format=I420"
           " ! x264enc speed-preset=veryfast ! fakesink")
 HAND_OVERS = "fakesrc num-buffers=20000 ! cost cpu-us=50 ! queue max-size-buffers=1 ! cost cpu-us=50 ! queue ! fakesink"
 
@@ -33,11 +34,11 @@ def accuracy(title: str, pipeline: str, habit: str, seconds: int, rounds: int) -
     print(f"{title}: {', '.join(results)} samples", flush=True)
 
 
-def cost(title: str, pipeline: str, habit: str, rounds: int) -> None:
+def cost(title: str, pipeline: str, rounds: int) -> None:
     """The CPU time of the whole process, so the naming of functions counts too. The order alternates."""
     added = []
     for number in range(rounds):
-        cpu_s = {samples: measure([GST_TOP, "-r", *["--functions"] * samples, pipeline], with_split(habit)).cpu_s
+        cpu_s = {samples: measure([GST_TOP, "-r", *["--functions"] * samples, pipeline], with_split("even")).cpu_s
                  for samples in (number % 2, 1 - number % 2)}
         added.append(100 * (cpu_s[1] / cpu_s[0] - 1))
     low, middle, high = statistics.quantiles(added, n=4, method="inclusive")
@@ -52,16 +53,16 @@ def main() -> None:
     options = parser.parse_args()
     measure([GST_TOP, "-r", UNPACED.format(buffers=1)], with_split())  # builds the registry
     if "split" in options.what:
-        for habit in "even", "worker", "even,confined", "worker,confined":
+        for habit in "even", "worker":
             accuracy(f"unpaced, {habit}", UNPACED.format(buffers=-1), habit, 5, options.rounds)
     if "live" in options.what:
         for rate, habit in (50, "even"), (60, "even"), (60, "even,confined"):
             accuracy(f"live at {rate} fps, {habit}", LIVE.format(rate=rate), habit, 15, options.rounds)
     if "cost" in options.what:
-        for habit in "even", "even,confined":
-            cost(f"one busy thread, {habit}", UNPACED.format(buffers=2000), habit, options.rounds)
-        cost("x264", ENCODE, "", options.rounds)
-        cost("a hand-over every 50 µs", HAND_OVERS, "", options.rounds)
+        cost("one busy thread", UNPACED.format(buffers=2000), options.rounds)
+        cost("the same beside a live source", UNPACED.format(buffers=2000) + " " + PACER, options.rounds)
+        cost("x264", ENCODE, options.rounds)
+        cost("a hand-over every 50 µs", HAND_OVERS, options.rounds)
 
 
 if __name__ == "__main__":

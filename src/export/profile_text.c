@@ -68,22 +68,20 @@ void gtop_append_functions (GString *out, const GtopReport *report, guint max_ro
     return;
   g_autoptr (GPtrArray) rows = gtop_metric_sort (report->sort, report->figures, FALSE);
   gsize before = out->len;
-  const char *caveat = NULL;
   GTOP_EACH (GtopElement, element, rows) {
     double samples;
     g_autoptr (GArray) functions = gtop_element_functions (element, &samples);
     if (functions->len == 0)
       continue;
-    caveat = caveat ? caveat : gtop_functions_caveat (element);
     g_autofree char *title = g_strdup_printf (
         "Hot functions of %s: %.0f sample%s; a buffer takes %s of CPU in %s", element->label, samples,
         samples == 1 ? "" : "s", gtop_format_time (gtop_read (element, "cpu_per_buffer")).text,
         gtop_format_time (gtop_read (element, "mean")).text);
     append_padded (g_string_append (out, "\n  "), title, 0, report->ascii);
     append_profile (g_string_append_c (out, '\n'), functions, MIN (functions->len, max_rows), report->ascii);
+    if (gtop_functions_caveat (element))
+      g_string_append_printf (out, "    %s\n", gtop_functions_caveat (element));
   }
-  if (caveat)
-    g_string_append_printf (out, "\n  %s\n", caveat);
   if (out->len == before)
     g_string_append (out, "\n  Hot functions: no element was caught on a CPU.\n");
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#define COARSE_SHARE 0.1 /* of an element's samples */
 #define PACED_SHARE 0.02 /* of its time, that some element waits for the clock */
 
 const GtopStageCounter gtop_stage_counters[] = {
@@ -26,15 +27,21 @@ gboolean gtop_was_sampled (const GtopFigures *figures) {
   return gtop_counters_has (&figures->process_counters, GTOP_SAMPLES);
 }
 
+static double count_samples (const GtopElement *element) {
+  double samples = 0;
+  for (guint i = 0; element->functions && i < element->functions->len; i++)
+    samples += g_array_index (element->functions, GtopHeat, i).samples;
+  return samples;
+}
+
 const char *gtop_functions_caveat (const GtopElement *element) {
-  if (!element->functions || gtop_value (&element->figures->process_counters, GTOP_SAMPLES) == 0)
+  if (gtop_value (&element->counters, GTOP_SAMPLES) <= COARSE_SHARE * count_samples (element))
     return NULL;
   GTOP_EACH (GtopElement, other, element->figures->elements)
     if (other->entry->pipeline == element->entry->pipeline &&
         other->times.in[GTOP_CLOCK] > PACED_SHARE * other->span)
-      return "These shares may be far off: samples come at the kernel's tick, which can keep step with the "
-             "clock "
-             "that paces the frames. Run it unpaced, or allow perf_event_open.";
+      return "The shares may be far off: these samples came at the kernel's tick, which can keep step with a "
+             "paced pipeline. To be sure, run it unpaced.";
   return NULL;
 }
 
@@ -47,17 +54,13 @@ static int compare_functions (gconstpointer left, gconstpointer right) {
 
 GArray *gtop_element_functions (const GtopElement *element, double *samples) {
   GArray *functions = g_array_new (FALSE, FALSE, sizeof (GtopFunction));
-  *samples = 0;
+  *samples = count_samples (element);
   for (guint i = 0; element->functions && i < element->functions->len; i++) {
     const GtopHeat *heat = &g_array_index (element->functions, GtopHeat, i);
     GtopFunction function = { heat->entity->name, heat->entity->type ? heat->entity->type : "?",
-                              heat->entity->missing, heat->samples, 0 };
+                              heat->entity->missing, heat->samples, 100 * heat->samples / *samples };
     g_array_append_val (functions, function);
-    *samples += heat->samples;
   }
-  for (guint i = 0; i < functions->len; i++)
-    g_array_index (functions, GtopFunction, i).percent =
-        100 * g_array_index (functions, GtopFunction, i).samples / *samples;
   g_array_sort (functions, compare_functions);
   return functions;
 }

@@ -50,7 +50,9 @@ typedef enum {
   GTOP_LOAD_PERMILLE,
   GTOP_LOAD_PEAK_PERMILLE,
   GTOP_FORGOTTEN, /* the process, in totals: elements so long gone that they are left out */
-  GTOP_SAMPLES,   /* a function or a site; on the process, while sampling: those taken at the kernel's tick */
+  /* A function or a site. An element: those of its samples that were taken at the kernel's tick. The process:
+   * 0, to say that sampling was on. */
+  GTOP_SAMPLES,
   /* A thread. */
   GTOP_VOLUNTARY_SWITCHES,
   GTOP_FORCED_SWITCHES,

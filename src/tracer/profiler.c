@@ -5,6 +5,9 @@
 #include "tracer/workers.h"
 
 #define EAGER_POLLS 5 /* a thread is born with every signal blocked, so a new one is tried again at once */
+/* A fine pulse is set anew at each context switch, which takes up to 10 µs in a virtual machine. */
+#define MAX_FINE_SWITCHES_PER_S 500
+#define REVIEW_NS (500 * GTOP_MS)
 
 /* A thread that is sampled, or would be. */
 typedef struct {
@@ -14,6 +17,8 @@ typedef struct {
   GtopPulse *pulse;
   const char *obstacle; /* why there is no pulse */
   guint polls, last_poll;
+  gboolean wants_fine;
+  guint64 switches, reviewed_at;
   GHashTable *hits; /* since the last tick: element id, or 0, to their number */
   guint64 cpu_seen_ns;
   gint64 owed_ns; /* CPU time that no sample stands for */
@@ -26,7 +31,8 @@ struct GtopProfiler {
   GtopSites *sites;
   int signal;
   guint polls, groups_allowed;
-  guint64 coarse_hits; /* since the last tick */
+  gboolean is_paced; /* by a clock, which the kernel's tick can keep step with */
+  GtopTick *coarse;  /* each element's samples since the last tick that were taken at the kernel's */
 };
 
 #define EACH_TARGET(target, self)                                                                            \
@@ -49,6 +55,7 @@ GtopProfiler *gtop_profiler_new (void) {
   GtopProfiler *self = g_new (GtopProfiler, 1);
   *self = (GtopProfiler){ .targets = g_hash_table_new_full (NULL, NULL, NULL, target_free),
                           .sites = gtop_sites_new (),
+                          .coarse = gtop_tick_new (),
                           .groups_allowed = gtop_event_groups_allowed () };
   return self;
 }
@@ -56,6 +63,7 @@ GtopProfiler *gtop_profiler_new (void) {
 void gtop_profiler_free (GtopProfiler *self) {
   g_hash_table_unref (self->targets);
   gtop_pulse_release_signal ();
+  gtop_tick_free (self->coarse);
   gtop_sites_free (self->sites);
   g_free (self);
 }
@@ -87,7 +95,8 @@ static void drain (GtopProfiler *self, Target *target) {
   for (GtopHit hit; target->pulse && gtop_pulse_next (target->pulse, &hit);) {
     guint32 element_id = element_of (target, hit.cell);
     add_hit (target, element_id);
-    self->coarse_hits += !is_fine (target);
+    if (element_id && !is_fine (target))
+      gtop_counters_put (gtop_tick_counters (self->coarse, element_id), GTOP_SAMPLES, 1);
     if (element_id)
       gtop_sites_add (self->sites, element_id, hit.address);
   }
@@ -99,7 +108,8 @@ static void arm (const GtopProfiler *self, Target *target) {
   n_fine += is_fine (other);
   gboolean is_deaf = self->signal && gtop_thread_blocks_signal (target->tid, self->signal);
   target->pulse = self->signal && !is_deaf
-                      ? gtop_pulse_start (target->tid, target->thread, n_fine < self->groups_allowed)
+                      ? gtop_pulse_start (target->tid, target->thread,
+                                          target->wants_fine && n_fine < self->groups_allowed)
                       : NULL;
   if (target->pulse)
     target->cpu_seen_ns = gtop_proc_thread_cpu_ns (target->tid);
@@ -118,6 +128,28 @@ static void open_groups (const GtopProfiler *self, Target *target) {
   target->has_tried_groups = TRUE;
 }
 
+static gboolean is_paced (const GtopThread *thread) {
+  GTOP_LOCKED;
+  GTOP_EACH (GtopCell, cell, thread->cells)
+    if (GTOP_LOAD (cell->node->live) || GTOP_LOAD (cell->spent[GTOP_DOING_CLOCK].off) > 0)
+      return TRUE;
+  return FALSE;
+}
+
+/* Returns whether it has come to want the other kind of pulse. */
+static gboolean review (const GtopProfiler *self, Target *target) {
+  guint64 now = gtop_now ();
+  if (!self->is_paced || (target->reviewed_at && now < target->reviewed_at + REVIEW_NS))
+    return FALSE;
+  GtopUsage usage = gtop_usage_of (target->tid);
+  guint64 switches = gtop_advance (&target->switches, usage.totals[0] + usage.totals[1]);
+  gboolean wanted_fine = target->wants_fine;
+  target->wants_fine =
+      !target->reviewed_at || switches * GTOP_SECOND / (now - target->reviewed_at) < MAX_FINE_SWITCHES_PER_S;
+  target->reviewed_at = now;
+  return target->wants_fine != wanted_fine;
+}
+
 /* A pool's thread serves one task after another, and is a new target each time. */
 static Target *follow (GtopProfiler *self, int tid, GtopThread *thread) {
   Target *target = g_hash_table_lookup (self->targets, GINT_TO_POINTER (tid));
@@ -133,6 +165,10 @@ static Target *follow (GtopProfiler *self, int tid, GtopThread *thread) {
   }
   target->last_poll = self->polls;
   target->owner_id = 0;
+  if (review (self, target) && target->pulse) {
+    g_clear_pointer (&target->pulse, gtop_pulse_stop);
+    target->polls = 0;
+  }
   if (!target->pulse && target->polls++ < EAGER_POLLS)
     arm (self, target);
   return target;
@@ -155,6 +191,8 @@ void gtop_profiler_poll (GtopProfiler *self) {
   self->signal = signal;
   self->polls++;
   g_autoptr (GPtrArray) threads = gtop_copy_list (gtop_tracer.threads, gtop_thread_unref);
+  GTOP_EACH (GtopThread, thread, threads)
+    self->is_paced = self->is_paced || is_paced (thread);
   GTOP_EACH (GtopThread, thread, threads) {
     target = GTOP_LOAD (thread->ended_at) ? NULL : follow (self, thread->tid, thread);
     if (target && !target->has_tried_groups && GTOP_LOAD (thread->owner_id))
@@ -225,10 +263,12 @@ GtopTick *gtop_profiler_extend (GtopProfiler *self, const GtopTick *tick) {
   g_autoptr (GtopTick) sites = gtop_sites_take (self->sites);
   gtop_tick_merge (extended, tick);
   gtop_tick_merge (extended, sites);
+  gtop_tick_merge (extended, self->coarse);
+  gtop_tick_free (self->coarse);
+  self->coarse = gtop_tick_new ();
   extended->time_ns = tick->time_ns;
   extended->flags = tick->flags;
-  gtop_counters_put (gtop_tick_counters (extended, GTOP_PROCESS_ID), GTOP_SAMPLES, self->coarse_hits);
-  self->coarse_hits = 0;
+  gtop_counters_put (gtop_tick_counters (extended, GTOP_PROCESS_ID), GTOP_SAMPLES, 0);
   for (g_hash_table_iter_init (&iter, self->targets);
        g_hash_table_iter_next (&iter, NULL, (gpointer *) &target);)
     for (guint i = 0; i < GTOP_N_PAIRS; i++)

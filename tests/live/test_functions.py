@@ -54,7 +54,8 @@ class Inputs(SplitCase):
         self.assertIn("may be far off", self.top("-r", "--functions", "-t", 2, paced.replace("60/1", "47/1")).stdout)
 
     def test_time_in_the_kernel_counts(self):
-        report = self.report("--functions", "-t", 1.5, "filesrc name=work location=/dev/urandom blocksize=1000000 ! fakesink")
+        reader = "filesrc name=work location=/dev/urandom blocksize=1000000 ! fakesink"
+        report = self.report("--functions", "-t", 1.5, f"{reader} {live('pacer')}")
         self.assertRegex(report["by"]["work"]["functions"][0]["module"], r"^(\[kernel\]|libc|libpthread)")
 
     def test_split_is_measured_by_plain_timers_and_recorded(self):
@@ -73,7 +74,7 @@ class Inputs(SplitCase):
         self.assert_named(self.report("--functions", "--", "gst-launch-1.0", "-q", *split(300).split()))
 
     def test_attached_process_is_left_as_it_was(self):
-        pid = self.play(split()).pid
+        pid = self.play(split(), live("pacer")).pid
 
         def traces():
             timers = Path(f"/proc/{pid}/timers")
