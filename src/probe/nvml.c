@@ -41,9 +41,9 @@ static void note_exit (void) {
   GTOP_STORE (is_exiting, TRUE);
 }
 
-static gpointer find_either (gpointer library, const char *newer, const char *older) {
-  gpointer symbol = dlsym (library, newer);
-  return symbol ? symbol : dlsym (library, older);
+static gpointer find_either (gpointer library, const char *preferred, const char *other) {
+  gpointer symbol = dlsym (library, preferred);
+  return symbol ? symbol : dlsym (library, other);
 }
 
 static void find_devices (GtopNvml *self, gpointer library, guint64 minors) {
@@ -92,10 +92,10 @@ GtopNvml *gtop_nvml_new (const char *library_name, int pid, guint64 minors) {
     .devices = g_ptr_array_new_with_free_func (g_free),
     .read_rates = dlsym (library, "nvmlDeviceGetUtilizationRates"),
     .read_samples = dlsym (library, "nvmlDeviceGetProcessUtilization"),
-    .list_compute = find_either (library, "nvmlDeviceGetComputeRunningProcesses_v3",
-                                 "nvmlDeviceGetComputeRunningProcesses_v2"),
-    .list_graphics = find_either (library, "nvmlDeviceGetGraphicsRunningProcesses_v3",
-                                  "nvmlDeviceGetGraphicsRunningProcesses_v2"),
+    .list_compute = find_either (library, "nvmlDeviceGetComputeRunningProcesses_v2",
+                                 "nvmlDeviceGetComputeRunningProcesses_v3"),
+    .list_graphics = find_either (library, "nvmlDeviceGetGraphicsRunningProcesses_v2",
+                                  "nvmlDeviceGetGraphicsRunningProcesses_v3"),
     .read_encoder = dlsym (library, "nvmlDeviceGetEncoderUtilization"),
     .read_decoder = dlsym (library, "nvmlDeviceGetDecoderUtilization"),
     .shut_down = dlsym (library, "nvmlShutdown"),

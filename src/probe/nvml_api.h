@@ -14,7 +14,7 @@ typedef struct {
   guint gpu, memory; /* percent */
 } GtopNvmlRates;
 
-/* Of the _v2 and _v3 calls. */
+/* Of the _v2 and _v3 calls. _v2 is preferred: one release of the header made the other's larger. */
 typedef struct {
   guint pid;
   guint64 memory_bytes; /* all ones where it is not known */
