@@ -69,15 +69,17 @@ static char *note_on_pad (const GtopVerdict *verdict, const GtopPad *pad) {
 
 static char *note_on_element (const GtopVerdict *verdict, const GtopElement *element) {
   const GtopCounters *counters = &element->counters;
-  if ((element->entity->flags & GTOP_LEAKY) && !gtop_counters_has (counters, GTOP_DROPPED))
+  if ((element->entity->flags & GTOP_LEAKY) && element->entity->role != GTOP_ROLE_QUEUE &&
+      element->span > 0 && !gtop_counters_has (counters, GTOP_DROPPED))
     return g_strdup_printf ("%s may be dropping buffers, and keeps no count of them.", element->label);
   if (counters->values[GTOP_PACKETS_LOST] + counters->values[GTOP_PACKETS_LATE] > 0)
     return g_strdup_printf ("%s lost %s packets, and %s came late.", element->label,
                             gtop_format_count (gtop_value (counters, GTOP_PACKETS_LOST)).text,
                             gtop_format_count (gtop_value (counters, GTOP_PACKETS_LATE)).text);
   if (verdict->kind == GTOP_VERDICT_PACED && counters->values[GTOP_DROPPED] > 0)
-    return g_strdup_printf ("%s dropped %s buffers.", element->label,
-                            gtop_format_count (gtop_value (counters, GTOP_DROPPED)).text);
+    return g_strdup_printf ("%s dropped %s buffer%s.", element->label,
+                            gtop_format_count (gtop_value (counters, GTOP_DROPPED)).text,
+                            counters->values[GTOP_DROPPED] == 1 ? "" : "s");
   return NULL;
 }
 

@@ -98,6 +98,7 @@ static const GtopPad *held_pad (const GtopElement *element) {
 
 static void follow_blocked (Search *search, const GtopShare *share) {
   const GtopElement *element = share->element;
+  const char *waiter = share->stage->owner->label;
   const GtopPad *held = held_pad (element), *missing = missing_input (element, NULL), *next = NULL;
   GTOP_EACH (GtopPad, input, element->inputs)
     GTOP_EACH (GtopPad, output, element->outputs)
@@ -105,7 +106,7 @@ static void follow_blocked (Search *search, const GtopShare *share) {
           own_stage (output) != share->stage)
         next = output;
   if (next && (element->entity->role == GTOP_ROLE_QUEUE || !missing)) {
-    step (search, "%s waits for room in %s, which is full", share->stage->owner->label, element->label);
+    step (search, "%s waits for room in %s, which is full", waiter, element->label);
     search->full_queue = element->entity->role == GTOP_ROLE_QUEUE ? element : NULL;
     follow_stage (search, own_stage (next));
   } else if (held) {

@@ -12,17 +12,12 @@ char *gtop_report_heading (const GtopReport *report) {
   GtopText duration = gtop_format_time (figures->duration);
   GString *line = g_string_new (NULL);
   if (figures->scope == GTOP_SCOPE_RUN)
-    g_string_printf (line, "gst-top  %s  whole run, %s", summary.name,
-                     figures->duration < 1000.0 * GTOP_SECOND
-                         ? duration.text
-                         : gtop_format_clock ((guint64) figures->duration).text);
+    g_string_printf (line, "gst-top  %s  whole run, %s", summary.name, duration.text);
   else
     g_string_printf (line, "gst-top  %s  %s  %s  last %s", summary.name, summary.state,
                      gtop_format_clock (figures->model->time_ns).text, duration.text);
   if (!isnan (summary.cpu_pct))
-    g_string_append_printf (line, "  cpu %s of %s (%s unattributed)",
-                            gtop_format_percent (summary.cpu_pct).text,
-                            gtop_format_percent (summary.cpu_limit_pct).text,
+    g_string_append_printf (line, "  %s (%s unattributed)", gtop_summary_cpu (&summary).text,
                             gtop_format_percent (summary.unattributed_pct).text);
   if (figures->model->lost)
     g_string_append_printf (line, "  %" G_GUINT64_FORMAT " records lost", figures->model->lost);

@@ -29,7 +29,9 @@ GPtrArray *gtop_pads_beyond (const GtopPad *start, gboolean downstream) {
 }
 
 GtopCounts gtop_pad_counts (const GtopPad *pad) {
-  const char *type = pad && pad->entity->type ? pad->entity->type : "";
+  const char *type = pad ? pad->entity->type : NULL;
+  if (!type)
+    return GTOP_COUNTS_BUFFERS;
   if (g_str_has_prefix (type, "application/x-rt") || g_str_has_prefix (type, "application/x-srt"))
     return GTOP_COUNTS_PACKETS;
   /* Containers are video/ too, but have no frame rate. */

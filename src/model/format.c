@@ -27,6 +27,9 @@ GtopText gtop_format_count (double value) {
 
 GtopText gtop_format_time (double ns) {
   static const char *const units[] = { " ns", " µs", " ms", " s" };
+  if (ns >= 999.5 * GTOP_SECOND)
+    return ns < 6000.0 * GTOP_SECOND ? join (gtop_format_number (ns / GTOP_SECOND / 60).text, " min")
+                                     : join (gtop_format_number (ns / GTOP_SECOND / 3600).text, " h");
   guint unit = 0;
   for (; ns >= 999.5 && unit < G_N_ELEMENTS (units) - 1; unit++)
     ns /= 1000;

@@ -33,6 +33,15 @@ GtopSummary gtop_summary_of (const GtopFigures *figures) {
   };
 }
 
+GtopText gtop_summary_cpu (const GtopSummary *self) {
+  GtopText result, used = gtop_format_percent (self->cpu_pct),
+                   limit = gtop_format_percent (self->cpu_limit_pct);
+  gboolean has_limit = !isnan (self->cpu_limit_pct);
+  g_snprintf (result.text, sizeof result.text, "cpu %s%s%s", used.text, has_limit ? " of " : "",
+              has_limit ? limit.text : "");
+  return result;
+}
+
 GPtrArray *gtop_figures_sinks (const GtopFigures *figures) {
   GPtrArray *sinks = g_ptr_array_new ();
   GTOP_EACH (GtopElement, element, figures->rows)

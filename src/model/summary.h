@@ -11,6 +11,8 @@ typedef struct {
 } GtopSummary;
 
 GtopSummary gtop_summary_of (const GtopFigures *figures);
+/* "cpu 61% of 200%", or as much of that as is known. */
+GtopText gtop_summary_cpu (const GtopSummary *self);
 /* Returns: (transfer container): the sinks among the rows. */
 GPtrArray *gtop_figures_sinks (const GtopFigures *figures);
 /* The share of a stage's running time that @ns is. */

@@ -39,7 +39,7 @@ static guint64 snapshot (const GtopThread *thread, Portion *portions) {
   for (guint tries = 0; tries < SNAPSHOT_TRIES; tries++) {
     guint64 start = GTOP_ACQUIRE (thread->slice_start);
     for (guint i = 0; i < thread->cells->len; i++) {
-      GtopCell *cell = portions[i].cell = thread->cells->pdata[i];
+      const GtopCell *cell = portions[i].cell;
       for (guint doing = 0; doing < GTOP_N_ACTIVITIES; doing++)
         portions[i].spent[doing] =
             (GtopSpent){ GTOP_ACQUIRE (cell->spent[doing].cpu), GTOP_ACQUIRE (cell->spent[doing].off) };
@@ -146,6 +146,8 @@ static void harvest_time (GtopThread *thread, GtopTick *tick, GPtrArray *describ
                           const guint64 *runnable_total) {
   guint n = thread->cells->len;
   g_autofree Portion *portions = g_new0 (Portion, MAX (n, 1));
+  for (guint i = 0; i < n; i++)
+    portions[i].cell = thread->cells->pdata[i];
   guint64 now = snapshot (thread, portions);
   for (guint i = 0; i < n; i++)
     for (guint doing = 0; doing < GTOP_N_ACTIVITIES; doing++) {

@@ -118,7 +118,8 @@ static void inspect_pad (const GtopNode *node, GstPad *pad) {
   if (caps && gst_caps_get_size (caps) > 0) {
     describe_caps (&draft, caps);
     if (draft.flags & GTOP_OUTPUT)
-      draft.detail = caps_text = text_of_current_caps (pad, port, caps);
+      caps_text = text_of_current_caps (pad, port, caps);
+    draft.detail = caps_text;
   }
   set_description (&port->description, &draft);
 }

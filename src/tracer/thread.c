@@ -98,7 +98,9 @@ void gtop_thread_end (guint64 now) {
 }
 
 GtopCell *gtop_thread_cell (GtopThread *self, GtopNode *node) {
-  GtopCell *cell = node ? g_hash_table_lookup (self->cell_of, node) : &self->nowhere;
+  if (!node)
+    return &self->nowhere;
+  GtopCell *cell = g_hash_table_lookup (self->cell_of, node);
   if (cell)
     return cell;
   cell = g_atomic_rc_box_new0 (GtopCell);

@@ -65,10 +65,10 @@ static void draw_popup_keys (GtopPane pane, const GtopPopup *popup) {
                   MIN (pane.columns, 40));
     GtopPane line = gtop_pane_part (pane, 0, 0, column, 1);
     gtop_pane_fill (line, GTOP_STYLE_TEXT);
-    gtop_input_draw (&popup->input,
-                     gtop_pane_part (line,
-                                     gtop_pane_text (line, 0, 0, GTOP_STYLE_TITLE, kinds[popup->kind].prompt),
-                                     0, column, 1));
+    gtop_text_box_draw (
+        &popup->input,
+        gtop_pane_part (line, gtop_pane_text (line, 0, 0, GTOP_STYLE_TITLE, kinds[popup->kind].prompt), 0,
+                        column, 1));
   }
   column = draw_key (pane, column, pane.columns, kinds[popup->kind].key, kinds[popup->kind].accept);
   draw_key (pane, column, pane.columns, GTOP_KEY_ESCAPE, kinds[popup->kind].leave);

@@ -109,7 +109,7 @@ static GtopCommand edit (GtopDashboard *self, const GtopScene *scene) {
     return refuse (self, "This property cannot be set from here.");
   gtop_popup_open (&self->popup, GTOP_POPUP_PROPERTY, 0);
   self->popup.property = g_strdup (property->name);
-  gtop_input_offer (&self->popup.input, property->value ? property->value : "");
+  gtop_text_box_offer (&self->popup.input, property->value ? property->value : "");
   return nothing;
 }
 
@@ -150,7 +150,7 @@ static void go_back (GtopDashboard *self) {
 static void prompt (GtopDashboard *self, GtopPopupKind kind, const char *text) {
   self->detail.is_open &= kind == GTOP_POPUP_WINDOW;
   gtop_popup_open (&self->popup, kind, 0);
-  gtop_input_offer (&self->popup.input, text);
+  gtop_text_box_offer (&self->popup.input, text);
 }
 
 static GtopCommand seek (GtopSeek how, int key) {
@@ -240,8 +240,8 @@ static void offer_choice (GtopPopup *popup, const GtopScene *scene, int index, g
   while (present >= 0 && !g_str_equal (property->choices[present], popup->input.text))
     present--;
   if (count > 0)
-    gtop_input_offer (&popup->input,
-                      property->choices[CLAMP (index + (is_relative ? present : 0), 0, count - 1)]);
+    gtop_text_box_offer (&popup->input,
+                         property->choices[CLAMP (index + (is_relative ? present : 0), 0, count - 1)]);
 }
 
 static GtopCommand accept_window (GtopDashboard *self) {
@@ -257,7 +257,7 @@ static GtopCommand press_in_text (GtopDashboard *self, const GtopScene *scene, i
   GtopPopup *popup = &self->popup;
   GtopPopupKind kind = popup->kind;
   const GtopElement *subject = gtop_dashboard_subject (self, scene->figures);
-  gboolean was_typed = gtop_input_press (&popup->input, key);
+  gboolean was_typed = gtop_text_box_press (&popup->input, key);
   int rows = was_typed ? 0 : gtop_rows_moved (gtop_action_of (key), popup->page_rows);
   g_clear_pointer (&popup->text, g_free);
   if (kind == GTOP_POPUP_FILTER)

@@ -22,9 +22,9 @@ static void draw_title (GtopPane pane, const GtopScene *scene) {
   if (*summary.name)
     column = gtop_pane_printf (gtop_pane_part (pane, 0, 0, MAX (pane.columns / 3, 20), 1), column, 0,
                                GTOP_STYLE_TEXT, "  %s", summary.name);
-  const char *state = scene->has_ended                       ? "ENDED"
-                      : *summary.state || figures->rows->len ? summary.state
-                                                             : "STARTING";
+  const char *state = scene->has_ended                            ? "ENDED"
+                      : *summary.state || figures->model->time_ns ? summary.state
+                                                                  : "STARTING";
   column = gtop_pane_printf (pane, column, 0, GTOP_STYLE_STRONG, "  %s", state);
   if (scene->is_frozen)
     column = gtop_pane_text (pane, column + 2, 0, GTOP_STYLE_SELECTED, " FROZEN ");
@@ -38,8 +38,7 @@ static void draw_title (GtopPane pane, const GtopScene *scene) {
                                summary.not_shown);
 
   /* The fullest form that fits. */
-  g_autofree char *cpu = g_strdup_printf ("cpu %s of %s", gtop_format_percent (summary.cpu_pct).text,
-                                          gtop_format_percent (summary.cpu_limit_pct).text);
+  g_autofree char *cpu = g_strdup (gtop_summary_cpu (&summary).text);
   g_autofree char *shared =
       g_strdup_printf ("%s, %s unattributed", cpu, gtop_format_percent (summary.unattributed_pct).text);
   g_autofree char *full = g_strdup_printf ("%s   rss %s", shared, gtop_format_bytes (summary.rss_bytes).text);

@@ -103,7 +103,7 @@ static void write_property (GtopPage *page, gpointer data) {
   page->row++;
   int top = page->row;
   GtopPane row = gtop_page_take (page, 1);
-  gtop_input_draw (
+  gtop_text_box_draw (
       &form->popup->input,
       gtop_pane_part (row, gtop_pane_text (row, 1, 0, GTOP_STYLE_TITLE, "Value: "), 0, row.columns, 1));
   if (form->popup->text)

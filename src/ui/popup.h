@@ -1,7 +1,7 @@
 /* What opens over a view and takes the keys: help, lists to choose from, and questions. */
 #pragma once
 
-#include "ui/input.h"
+#include "ui/text_box.h"
 #include "ui/view.h"
 
 typedef enum {
@@ -26,7 +26,7 @@ typedef struct {
   int page_rows; /* as last drawn */
   char *text;    /* nullable: the question, or why a value was refused */
   char *property;
-  GtopInput input;
+  GtopTextBox input;
 } GtopPopup;
 
 /* Closes whichever is open. */

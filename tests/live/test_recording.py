@@ -115,7 +115,7 @@ class Recording(harness.Case):
         terminal.wait_for("late limits")
         terminal.press("(")
         terminal.wait_until(lambda screen: "At 00:0" in screen and "At 00:06" not in screen, "an earlier moment")
-        terminal.press(*"[[[[")
+        terminal.press(*"[[[[[[")
         terminal.wait_for("early limits")
         terminal.press("L")
         terminal.wait_until(lambda screen: "FROZEN" not in screen, "the latest figures")

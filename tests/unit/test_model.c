@@ -98,6 +98,7 @@ static void test_any_graph_is_survived (void) {
 static void test_formats (void) {
   g_assert_cmpstr (gtop_format_time (21350000).text, ==, "21.4 ms");
   g_assert_cmpstr (gtop_format_time (999600).text, ==, "1.00 ms");
+  g_assert_cmpstr (gtop_format_time (86400e9).text, ==, "24.0 h");
   g_assert_cmpstr (gtop_format_time (NAN).text, ==, "-");
   g_assert_cmpstr (gtop_format_number (9.996).text, ==, "10.0");
   g_assert_cmpstr (gtop_format_number (123456).text, ==, "123k");

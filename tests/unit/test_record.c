@@ -27,7 +27,8 @@ static void test_percentiles_within_two_percent (void) {
     g_assert_cmpuint (histogram.sum, ==, sum);
     g_assert_cmpuint (histogram.max, ==, values[n - 1]);
     for (guint percent = 1; percent <= 100; percent++) {
-      double truth = (double) values[(n * percent + 99) / 100 - 1];
+      guint rank = (n * percent + 99) / 100;
+      double truth = (double) values[rank - 1];
       g_assert_cmpfloat (fabs (gtop_histogram_quantile (&histogram, percent / 100.0) - truth), <=,
                          0.02 * truth);
     }

@@ -10,10 +10,10 @@ typedef struct {
   char text[GTOP_INPUT_BYTES];
   int at;            /* the cursor, in bytes */
   gboolean is_fresh; /* the text was offered, and typing replaces it */
-} GtopInput;
+} GtopTextBox;
 
 /* A text that is too long is not offered at all: a part of it would be another value. */
-void gtop_input_offer (GtopInput *self, const char *text);
+void gtop_text_box_offer (GtopTextBox *self, const char *text);
 /* Returns FALSE for a key that has no part in typing. */
-gboolean gtop_input_press (GtopInput *self, int key);
-void gtop_input_draw (const GtopInput *self, GtopPane pane);
+gboolean gtop_text_box_press (GtopTextBox *self, int key);
+void gtop_text_box_draw (const GtopTextBox *self, GtopPane pane);

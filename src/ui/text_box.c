@@ -1,4 +1,4 @@
-#include "ui/input.h"
+#include "ui/text_box.h"
 
 #include "model/format.h"
 #include "ui/keys.h"
@@ -7,12 +7,12 @@
 
 #define CONTROL_U ('U' & 0x1f)
 
-void gtop_input_offer (GtopInput *self, const char *text) {
+void gtop_text_box_offer (GtopTextBox *self, const char *text) {
   self->at = (int) g_strlcpy (self->text, strlen (text) < sizeof self->text ? text : "", sizeof self->text);
   self->is_fresh = TRUE;
 }
 
-static void replace (GtopInput *self, int from, int to, const char *text, int size) {
+static void replace (GtopTextBox *self, int from, int to, const char *text, int size) {
   int length = (int) strlen (self->text);
   if (length - (to - from) + size >= GTOP_INPUT_BYTES)
     return;
@@ -21,7 +21,7 @@ static void replace (GtopInput *self, int from, int to, const char *text, int si
   self->at = from + size;
 }
 
-gboolean gtop_input_press (GtopInput *self, int key) {
+gboolean gtop_text_box_press (GtopTextBox *self, int key) {
   const char *cursor = self->text + self->at;
   int length = (int) strlen (self->text),
       before = self->at ? (int) (g_utf8_prev_char (cursor) - self->text) : 0;
@@ -45,7 +45,7 @@ gboolean gtop_input_press (GtopInput *self, int key) {
   return TRUE;
 }
 
-void gtop_input_draw (const GtopInput *self, GtopPane pane) {
+void gtop_text_box_draw (const GtopTextBox *self, GtopPane pane) {
   g_autofree char *head = g_strndup (self->text, self->at);
   int cursor = gtop_text_width (head), width = gtop_text_width (self->text);
   GtopPane line = gtop_pane_scrolled (pane, MAX (cursor + 2 - pane.columns, 0), 0, width + 1, 1);
