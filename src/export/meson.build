@@ -17,5 +17,6 @@ export = declare_dependency(
     'prometheus.c',
     'profile_text.c',
     'text.c',
+    'timeline_text.c',
     'wording.c',
     dependencies: export_deps))

@@ -1,9 +1,8 @@
 #include "config.h"
 #include "export/devices.h"
 #include "export/profile_text.h"
+#include "export/timeline_text.h"
 #include "export/wording.h"
-#include "model/late.h"
-#include "model/spans.h"
 
 #define BRIEF_ROWS 5
 #define MAX_NAME_WIDTH 48 /* a longer name pushes its own row out, and not every row */
@@ -71,14 +70,9 @@ static void append_table (GString *out, const GtopReport *report, const char *co
     g_string_append_printf (out, "  and %u more\n", rows->len - n_rows);
 }
 
-static void append_line (GString *out, const char *prefix, const char *text, gboolean ascii) {
-  g_autofree char *printable = gtop_printable_text (text, ascii, FALSE);
-  g_string_append_printf (out, "%s%s\n", prefix, printable);
-}
-
 static void append_heading (GString *out, const GtopReport *report) {
   g_autofree char *heading = gtop_report_heading (report);
-  append_line (out, "", heading, report->ascii);
+  gtop_append_line (out, "", heading, report->ascii);
 }
 
 static void append_advice (GString *out, const GtopReport *report, const GtopVerdict *verdict,
@@ -86,7 +80,7 @@ static void append_advice (GString *out, const GtopReport *report, const GtopVer
   for (guint i = 0; i < MIN (verdict->advice->len, max_advice); i++) {
     const GtopAdvice *advice = verdict->advice->pdata[i];
     g_autofree char *command = report->is_one_of_many ? NULL : gtop_advice_command (advice);
-    append_line (out, "  - ", advice->text, report->ascii);
+    gtop_append_line (out, "  - ", advice->text, report->ascii);
     if (command)
       g_string_append_printf (out, "      %s\n", command);
   }
@@ -95,9 +89,9 @@ static void append_advice (GString *out, const GtopReport *report, const GtopVer
 static void append_verdicts (GString *out, const GtopReport *report, guint max_advice) {
   GTOP_EACH (GtopVerdict, verdict, report->verdicts) {
     g_autofree char *kind = g_strdup_printf ("[%s] ", gtop_verdict_kind_name (verdict->kind));
-    append_line (out, kind, verdict->text, report->ascii);
+    gtop_append_line (out, kind, verdict->text, report->ascii);
     for (guint i = GTOP_NOTES_IN_TEXT; i < verdict->notes->len; i++)
-      append_line (out, "  ", verdict->notes->pdata[i], report->ascii);
+      gtop_append_line (out, "  ", verdict->notes->pdata[i], report->ascii);
     append_advice (out, report, verdict, max_advice);
   }
 }
@@ -106,32 +100,8 @@ static void append_prospects (GString *out, const GtopReport *report) {
   GTOP_EACH (GtopVerdict, verdict, report->verdicts) {
     g_autofree char *ceiling = gtop_report_ceiling (report, verdict);
     if (ceiling || verdict->advice->len > 0)
-      append_line (out, "\n", ceiling ? ceiling : "Ceiling: not known", report->ascii);
+      gtop_append_line (out, "\n", ceiling ? ceiling : "Ceiling: not known", report->ascii);
     append_advice (out, report, verdict, G_MAXUINT);
-  }
-}
-
-static void append_spans (GString *out, const GtopReport *report, const GtopElement *element) {
-  const GPtrArray *spans = gtop_figures_spans (report->figures, element);
-  g_auto (GStrv) lines = spans ? gtop_spans_table (spans) : NULL;
-  if (spans)
-    append_line (out, "\nSpans in ", element ? element->label : "the application, outside every element",
-                 report->ascii);
-  for (char **line = lines; line && *line; line++)
-    append_line (out, "  ", *line, report->ascii);
-}
-
-static void append_late_frames (GString *out, const GtopReport *report, guint most) {
-  g_autoptr (GArray) frames = gtop_figures_late_frames (report->figures, FALSE);
-  double count = MAX (gtop_figures_late_count (report->figures), frames->len);
-  if (frames->len > 0)
-    g_string_append_printf (out, "\nLate frames: %.0f%s\n", count,
-                            count > MIN (frames->len, most) ? ", not all listed" : "");
-  for (guint i = gtop_minus (frames->len, most); i < frames->len; i++) {
-    const GtopLateFrame *frame = &g_array_index (frames, GtopLateFrame, i);
-    g_autofree char *text = gtop_late_frame_describe (frame);
-    g_string_append_printf (out, "  %s", gtop_format_clock (frame->time_ns).text);
-    append_line (out, "  ", text, report->ascii);
   }
 }
 
@@ -149,13 +119,11 @@ void gtop_export_text (const GtopReport *report, GString *out) {
   }
   gtop_append_functions (out, report, report->is_one_of_many ? BRIEF_ROWS : GTOP_FUNCTION_ROWS);
   gtop_text_append_devices (out, report);
-  append_late_frames (out, report, report->is_one_of_many ? BRIEF_ROWS : G_MAXUINT);
+  gtop_append_late_frames (out, report, report->is_one_of_many ? BRIEF_ROWS : G_MAXUINT);
   if (report->is_one_of_many)
     g_string_append_c (out, '\n');
   else {
-    GTOP_EACH (GtopElement, element, report->figures->rows)
-      append_spans (out, report, element);
-    append_spans (out, report, NULL);
+    gtop_append_spans (out, report);
     g_string_append (out, "\ngst-top " GTOP_VERSION "; a dash is a value that was not measured.\n");
   }
 }
@@ -164,5 +132,5 @@ void gtop_export_brief (const GtopReport *report, GString *out) {
   append_heading (out, report);
   append_verdicts (out, report, 2);
   append_table (out, report, brief_columns, BRIEF_ROWS);
-  append_late_frames (out, report, 3);
+  gtop_append_late_frames (out, report, 3);
 }

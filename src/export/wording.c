@@ -71,6 +71,11 @@ void gtop_export_number (GString *out, double value) {
   g_string_append (out, g_ascii_formatd (text, sizeof text, "%.15g", value + 0.0)); /* no "-0" */
 }
 
+void gtop_append_line (GString *out, const char *prefix, const char *text, gboolean ascii) {
+  g_autofree char *printable = gtop_printable_text (text, ascii, FALSE);
+  g_string_append_printf (out, "%s%s\n", prefix, printable);
+}
+
 char *gtop_export_shorten (const char *text, glong max_characters) {
   char *printable = gtop_printable_text (text, FALSE, FALSE);
   if (g_utf8_strlen (printable, -1) <= max_characters)

@@ -20,6 +20,8 @@ gboolean gtop_metric_is_whole (const GtopMetric *metric);
 double gtop_export_round (double value, gboolean is_whole);
 /* Appends a finite @value in its shortest form, the same in any locale. */
 void gtop_export_number (GString *out, double value);
+/* Appends @prefix, and @text made printable, as a line. */
+void gtop_append_line (GString *out, const char *prefix, const char *text, gboolean ascii);
 /* Returns: (transfer full): @text made printable, and cut to @max_characters. */
 char *gtop_export_shorten (const char *text, glong max_characters);
 

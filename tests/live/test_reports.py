@@ -15,7 +15,7 @@ from made_up import every_event, traces
 
 SCHEMA = Path(__file__).resolve().parents[2] / "docs/report.schema.json"
 SLOW = "costsrc ! queue ! cost name=quick wait-us=12000 ! cost name=slow wait-us=30000 ! fakesink name=sink"
-FORMATS = ("text", "json", "csv", "html", "dot")
+FORMATS = ("text", "json", "csv", "html", "dot", "perfetto")
 NAMES = ("</script><img src=x onerror=alert(1)>", '=SUM(1,"2");-3', r"a\N&lt;|{é}")
 
 # Clicks through the report as a reader would, and leaves what it saw in its own body.

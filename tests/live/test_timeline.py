@@ -57,6 +57,7 @@ class LateFrames(harness.Case):
         self.assertEqual(self.report("rec")["slow_frames"], live["slow_frames"])
         self.assertRegex(self.top("-r", "rec").stdout,
                          r"spiky took .* longer than its usual .*, waiting: a frame reached out")
+        self.assertIn("spiky took", self.top("-f", "html", "rec").stdout)
         terminal = self.terminal(100, 40)
         terminal.start("rec")
         terminal.wait_for("7 Late")
