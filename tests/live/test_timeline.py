@@ -15,6 +15,32 @@ AROUND = "costsrc live=100 num-buffers=200 ! cost wait-us=2000 ! queue ! {} ! qu
 WITH_GI = [python for python in ("python3", "/usr/bin/python3")
            if subprocess.run([python, "-c", "import gi; gi.require_version('Gst', '1.0')"],
                              capture_output=True).returncode == 0]
+PRELUDE = """
+import ctypes, gi, os, time
+gi.require_version("Gst", "1.0")
+from gi.repository import Gst
+Gst.init(None)
+"""
+SEEKER = PRELUDE + """
+pipeline = Gst.parse_launch("audiotestsrc samplesperbuffer=441 ! queue ! fakesink sync=true")
+pipeline.set_state(Gst.State.PLAYING)
+for second in range(3):
+    time.sleep(0.5)
+    assert pipeline.seek_simple(Gst.Format.TIME, Gst.SeekFlags.FLUSH, second * Gst.SECOND)
+time.sleep(0.3)
+pipeline.set_state(Gst.State.NULL)
+"""
+CARELESS = PRELUDE + """
+tracer = ctypes.PyDLL("libgsttop.so", mode=os.RTLD_NOLOAD)
+tracer.gtop_span_end()
+for name in [b"deep"] * 100 + [None]:
+    tracer.gtop_span_begin(name)
+for _ in range(200):
+    tracer.gtop_span_end()
+for number in range(1000):
+    tracer.gtop_span_report(b"%d \\xff\\x1b" % number + b"x" * 100, ctypes.c_uint64(5))
+Gst.parse_launch("fakesrc num-buffers=1 ! fakesink").set_state(Gst.State.PAUSED)
+"""
 
 
 def own_doing(report):
@@ -41,6 +67,12 @@ class Spans(harness.Case):
     @unittest.skipUnless(WITH_GI, "no Python has GStreamer's bindings")
     def test_from_python(self):
         self.check_example(WITH_GI[0], EXAMPLES / "spans.py")
+
+    @unittest.skipUnless(WITH_GI, "no Python has GStreamer's bindings")
+    def test_careless_use_is_bounded(self):
+        report = self.report("--", WITH_GI[0], "-c", CARELESS)
+        self.assertEqual((len(report["spans"]), report["spans"][31]["depth"], report["not_shown"]), (256, 31, 1))
+        self.assertEqual(len(report["spans"][-1]["name"]), 63)
 
 
 class LateFrames(harness.Case):
@@ -96,6 +128,10 @@ class LateFrames(harness.Case):
                          "costsrc num-buffers=25 ! queue ! cost wait-us=80000 ! fakesink",
                          "costsrc num-buffers=60 ! cost wait-us=80000 from=40 until=41 ! queue ! fakesink sync=true"):
             self.assertEqual(own_doing(self.report(pipeline)), [], pipeline)
+
+    @unittest.skipUnless(WITH_GI, "no Python has GStreamer's bindings")
+    def test_a_seek_is_not_late(self):
+        self.assertEqual(own_doing(self.report("--", WITH_GI[0], "-c", SEEKER)), [])
 
     def test_a_pause_is_not_late(self):
         terminal = self.terminal()
