@@ -35,10 +35,10 @@ class Program:
             os.execvpe(command[0], command,
                        environment(TERM="xterm-256color", LANG="C.UTF-8", XDG_CONFIG_HOME=self.config.name))
 
-    def __enter__(self):
+    def __enter__(self) -> "Program":
         return self
 
-    def __exit__(self, *unused):
+    def __exit__(self, *unused: object) -> None:
         os.write(self.fd, b"\x03")
         try:
             while os.read(self.fd, 65536):
@@ -80,7 +80,7 @@ class Program:
         return int(Path(f"/proc/{self.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 
-def time_keys(elements: int, size: tuple[int, int], presses: int):
+def time_keys(elements: int, size: tuple[int, int], presses: int) -> None:
     print(f"ms to answer a key, {elements} elements, {size[0]}x{size[1]}:")
     print(f"{'':10}{'median':>8}{'p95':>8}{'max':>8}{'max with a core':>18}{'over 16 ms':>12}")
     with Program([GST_TOP, pipeline(elements, 5)], size) as top:
@@ -98,7 +98,7 @@ def time_keys(elements: int, size: tuple[int, int], presses: int):
                   f"{max(net_times):18.1f}{sum(ms > 16 for ms in times):12}")
 
 
-def count_bytes_at_rest(size: tuple[int, int]):
+def count_bytes_at_rest(size: tuple[int, int]) -> None:
     with Program([GST_TOP, "-w", "1", pipeline(10, 5)], size) as top:
         top.read_for(1)
         os.write(top.fd, b"p2")
@@ -107,7 +107,7 @@ def count_bytes_at_rest(size: tuple[int, int]):
         print(f"bytes a tick while paused: median {statistics.median(map(len, ticks)):.0f}, such as {ticks[-1]!r}")
 
 
-def weigh(seconds: float, size: tuple[int, int]):
+def weigh(seconds: float, size: tuple[int, int]) -> None:
     for command in (["gst-launch-1.0", "-q", *pipeline(100, 30).split()], [GST_TOP, pipeline(100, 30)]):
         with Program(command, size) as program:
             program.read_for(3)

@@ -9,6 +9,7 @@ struct GtopGauge {
   guint64 last_total, last_lost, last_late;
   gint64 previous_missing, counted_missing; /* of a leaky queue: in, less out, less level */
   guint32 flushes;
+  gboolean was_tight; /* not leaky at the last reading, so not counted */
 };
 
 enum {
@@ -93,6 +94,11 @@ static void count_leaks (GtopNode *node, GstElement *element, gboolean at_rest) 
   guint64 leaky = 0, level = 0;
   if (!gtop_is_a (element, "GstQueue") || !gtop_read_property (element, "leaky", &leaky))
     return;
+  if (!leaky) {
+    GTOP_LOCKED;
+    gauge_of (node)->was_tight = TRUE;
+    return;
+  }
   guint32 flushes = GTOP_LOAD (node->flushes);
   gint64 in = buffers_through (element, "sink");
   gtop_read_property (element, level_names[BUFFERS], &level);
@@ -100,7 +106,7 @@ static void count_leaks (GtopNode *node, GstElement *element, gboolean at_rest) 
   GTOP_LOCKED;
   GtopGauge *gauge = gauge_of (node);
   gint64 certain = at_rest ? missing : MIN (missing, gauge->previous_missing);
-  if (!leaky || (flushes != gauge->flushes && flushes > 1)) {
+  if (gauge->was_tight || (flushes != gauge->flushes && flushes > 1)) {
     gauge->counted_missing = missing;
   } else if (certain > gauge->counted_missing) {
     gtop_counters_put (&node->pending, GTOP_DROPPED, (guint64) (certain - gauge->counted_missing));
@@ -108,6 +114,7 @@ static void count_leaks (GtopNode *node, GstElement *element, gboolean at_rest) 
   }
   gauge->previous_missing = missing;
   gauge->flushes = flushes;
+  gauge->was_tight = FALSE;
 }
 
 void gtop_gauges_sample (GtopNode *node, GstElement *element, guint64 elapsed_ms) {

@@ -13,7 +13,7 @@
 
 #define SAMPLE_INTERVAL_NS (50 * GTOP_MS)
 #define PROBE_INTERVAL_NS (10 * GTOP_MS) /* while a probe has lately been caught running */
-#define SAMPLE_COST_FACTOR 400           /* sampling takes at most a quarter of a percent of a core */
+#define SAMPLE_BUDGET_NS (50 * GTOP_US)  /* of CPU; a dearer round is followed by a longer rest */
 
 struct GtopSurvey {
   GHashTable *published; /* id to the GtopEntity that readers have */
@@ -105,7 +105,7 @@ guint64 gtop_survey_sample (GtopSurvey *self) {
 
   guint64 interval =
       self->probe_seen_at && now < self->probe_seen_at + GTOP_SECOND ? PROBE_INTERVAL_NS : SAMPLE_INTERVAL_NS;
-  guint64 affordable = (gtop_clock_ns (CLOCK_THREAD_CPUTIME_ID) - cpu_before) * SAMPLE_COST_FACTOR;
+  guint64 affordable = (gtop_clock_ns (CLOCK_THREAD_CPUTIME_ID) - cpu_before) * interval / SAMPLE_BUDGET_NS;
   /* An even beat could stay in step with the frame rate, and always catch the same moment of a frame. */
   return (guint64) ((double) MAX (interval, affordable) * g_rand_double_range (self->jitter, 0.5, 1.5));
 }

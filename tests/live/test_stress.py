@@ -32,7 +32,7 @@ class Stress(harness.Case):
     def test_same_bytes_out(self):
         for pipeline in (
             "videotestsrc num-buffers=30 pattern=ball ! videoconvert ! queue ! jpegenc ! jpegdec ! videoscale ! y4menc",
-            "audiotestsrc num-buffers=50 ! tee name=t ! queue ! audiomixer name=m  t. ! queue ! m.  m. ! audioconvert ! wavenc",
+            "audiotestsrc num-buffers=50 ! tee name=t ! queue ! audiomixer name=m  t. ! queue ! m.  m. ! wavenc",
             "videotestsrc num-buffers=30 ! x264enc threads=2 ! h264parse ! avdec_h264",
         ):
             with self.subTest(pipeline):
