@@ -33,6 +33,8 @@ const GtopFormat *gtop_format_of_path (const char *path);
 void gtop_export_text (const GtopReport *report, GString *out);
 /* The verdicts and the busiest few elements: what stays in the terminal after the dashboard. */
 void gtop_export_brief (const GtopReport *report, GString *out);
+/* How the text report ends: threads' counters, hot functions, GPUs, late frames and spans. */
+void gtop_export_details (const GtopReport *report, GString *out);
 void gtop_export_json (const GtopReport *report, GString *out);
 void gtop_export_csv (const GtopReport *report, GString *out);
 void gtop_export_html (const GtopReport *report, GString *out);

@@ -2,8 +2,6 @@
 #include "export/html.h"
 
 #include "config.h"
-#include "export/profile_text.h"
-#include "export/timeline_text.h"
 
 #include <string.h>
 
@@ -143,10 +141,7 @@ static void add_details (GString *out, const GtopReport *report) {
   GtopReport in_unicode = *report;
   g_autoptr (GString) text = g_string_new (NULL);
   in_unicode.ascii = FALSE;
-  gtop_append_late_frames (text, &in_unicode, G_MAXUINT);
-  gtop_append_spans (text, &in_unicode);
-  gtop_append_stage_counters (text, &in_unicode);
-  gtop_append_functions (text, &in_unicode, GTOP_FUNCTION_ROWS);
+  gtop_export_details (&in_unicode, text);
   const char *end = memrchr (text->str, '\n', MIN (text->len, MAX_DETAILS_BYTES));
   if (!end)
     return;

@@ -105,27 +105,37 @@ static void append_prospects (GString *out, const GtopReport *report) {
   }
 }
 
+void gtop_export_details (const GtopReport *report, GString *out) {
+  gtop_append_stage_counters (out, report);
+  gtop_append_functions (out, report, GTOP_FUNCTION_ROWS);
+  gtop_text_append_devices (out, report);
+  gtop_append_late_frames (out, report, G_MAXUINT);
+  gtop_append_spans (out, report);
+}
+
+static void append_tick (GString *out, const GtopReport *report) {
+  append_verdicts (out, report, 1);
+  append_table (out, report, full_columns, G_MAXUINT);
+  gtop_append_functions (out, report, BRIEF_ROWS);
+  gtop_text_append_devices (out, report);
+  gtop_append_late_frames (out, report, BRIEF_ROWS);
+  g_string_append_c (out, '\n');
+}
+
 void gtop_export_text (const GtopReport *report, GString *out) {
   append_heading (out, report);
-  append_verdicts (out, report, report->is_one_of_many ? 1 : 0);
-  append_table (out, report, report->is_one_of_many ? full_columns : cost_columns, G_MAXUINT);
-  if (!report->is_one_of_many) {
-    append_prospects (out, report);
-    append_table (out, report, flow_columns, G_MAXUINT);
+  if (report->is_one_of_many) {
+    append_tick (out, report);
+    return;
   }
-  if (!report->is_one_of_many && report->figures->stages->len > 0) {
+  append_verdicts (out, report, 0);
+  append_table (out, report, cost_columns, G_MAXUINT);
+  append_prospects (out, report);
+  append_table (out, report, flow_columns, G_MAXUINT);
+  if (report->figures->stages->len > 0)
     append_table (out, report, time_columns, G_MAXUINT);
-    gtop_append_stage_counters (out, report);
-  }
-  gtop_append_functions (out, report, report->is_one_of_many ? BRIEF_ROWS : GTOP_FUNCTION_ROWS);
-  gtop_text_append_devices (out, report);
-  gtop_append_late_frames (out, report, report->is_one_of_many ? BRIEF_ROWS : G_MAXUINT);
-  if (report->is_one_of_many)
-    g_string_append_c (out, '\n');
-  else {
-    gtop_append_spans (out, report);
-    g_string_append (out, "\ngst-top " GTOP_VERSION "; a dash is a value that was not measured.\n");
-  }
+  gtop_export_details (report, out);
+  g_string_append (out, "\ngst-top " GTOP_VERSION "; a dash is a value that was not measured.\n");
 }
 
 void gtop_export_brief (const GtopReport *report, GString *out) {

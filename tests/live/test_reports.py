@@ -12,6 +12,7 @@ from pathlib import Path
 
 import harness
 from made_up import every_event, traces
+from test_gpu import INFER
 
 SCHEMA = Path(__file__).resolve().parents[2] / "docs/report.schema.json"
 SLOW = "costsrc ! queue ! cost name=quick wait-us=12000 ! cost name=slow wait-us=30000 ! fakesink name=sink"
@@ -53,6 +54,17 @@ class Case(harness.Case):
         self.top("-r", "-d", 0.1, "-t", 1.2, "--record", "rec", pipeline)
         return "rec"
 
+    def record_everything(self):
+        """A run with a GPU, a copy to it, and a late frame."""
+        fds = self.dir / "root/proc/self/fd"
+        fds.mkdir(parents=True)
+        (fds / "3").symlink_to("/dev/nvidia1")
+        gpu = self.env | {"GST_TOP_GPU_ROOT": str(self.dir / "root"),
+                          "GST_TOP_NVML": str(harness.BUILD / "tests/programs/libstandin-nvml.so")}
+        self.top("-r", "--record", "all", "costsrc live=100 num-buffers=200 ! cost from=150 until=151 wait-us=300000 "
+                 f"! fakesink costsrc num-buffers=40 ! {INFER}", env=gpu)
+        return "all"
+
     def rows(self, *arguments, **options):
         raw = self.top("-f", "csv", *arguments, text=False, **options).stdout.decode()
         self.assertEqual(raw.count("\n"), raw.count("\r\n"))
@@ -85,6 +97,7 @@ class Formats(Case):
             reports += self.top("-b", "-f", "json", *source).stdout.splitlines()
         for source in *files, ["-t", 1.2, SLOW], ["-t", 0.5, "--functions", "costsrc ! cost cpu-us=5000 ! fakesink"]:
             reports.append(self.top("-r", "-f", "json", *source).stdout)
+        reports.append(self.top("-r", "-f", "json", self.record_everything()).stdout)
         self.assertNotRegex("".join(reports), r": ?\d+\.\d{5}")
         (self.dir / "schema.json").write_text(json.dumps(closed(json.loads(SCHEMA.read_text()))))
         for number, report in enumerate(reports):
@@ -94,7 +107,7 @@ class Formats(Case):
 
     def test_text_is_in_reading_order(self):
         self.assertRegex(self.top("-r", self.record()).stdout,
-                         r"(?s)\[wait\] slow limits.*MEAN +MEDIAN.*P99 +MAX +MAX/S.*\n> slow .*"
+                         r"(?s)\[wait\] slow limits.*MEAN.*MEDIAN.*P99 +MAX +MAX/S.*\n> slow .*"
                          r"Ceiling: [\d.]+ \S+ at sink\n  - Add a queue")
 
     def test_csv_has_the_figures_of_json(self):
@@ -118,6 +131,11 @@ class Formats(Case):
         self.assertGreater(seen["columns"][1], seen["columns"][0])
         self.assertGreaterEqual(len(set(seen["colours"])), 3)
         self.assertEqual((seen["plots"], seen["loads"]), ([True] * 5, 0))
+
+    def test_html_has_the_details_of_the_text(self):
+        page = self.top("-f", "html", self.record_everything()).stdout
+        for words in "SLEEPS/S", "GPU Stand-in", "Late frames":
+            self.assertEqual(page.count(words), 1, words)
 
     def test_long_recording_is_plotted_whole(self):
         self.run_program(harness.BUILD / "bench/recordings", "long.gsttop", 0.6)
@@ -159,7 +177,7 @@ class Secrets(Case):
                 '! cost wait-us=30000 ! queue name="rtsp://me:hunter2@cam.invalid/1" ! fakesink')
 
     def test_nothing_saved_has_them(self):
-        for name in FORMATS:
+        for name in *FORMATS, "perfetto":
             saved = self.top("-r", "-v", "-t", 1.2, "-f", name, "--record", "rec", self.PIPELINE)
             self.assertNotIn("hunt", saved.stdout + saved.stderr, name)
             self.assertIn("rtsp://me:***@cam.invalid/1", saved.stdout, name)
@@ -169,7 +187,7 @@ class Secrets(Case):
                              "GST_PLUGIN_PATH": f"{harness.BUILD}/src/tracer:{harness.BUILD}/tests/elements"}
         self.run_program("gst-launch-1.0", *self.PIPELINE.replace("costsrc", "costsrc num-buffers=30").split(), env=traced)
         recordings = [file.read_bytes() for file in (self.dir / "rec").iterdir()]
-        self.assertEqual(len(recordings), len(FORMATS) + 1)
+        self.assertEqual(len(recordings), len(FORMATS) + 2)
         for recording in recordings:
             self.assertNotIn(b"hunt", recording)
             self.assertIn(b"token=(string)***", recording)
@@ -219,6 +237,8 @@ class Terminal(Case):
         self.assertRegex((self.dir / name).read_text(),
                          r"(?s)<h1>[^<]*last .*slow limits.*busy aria-sort=ascending.*class=mean")
         self.assertRegex((self.dir / other).read_text(), "<h1>[^<]*whole run")
+        terminal.press("q")
+        terminal.wait_for("status 0")
 
     def test_long_work_has_a_bar(self):
         file = next((self.dir / self.record()).iterdir())
