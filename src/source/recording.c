@@ -18,7 +18,7 @@ typedef struct {
   GtopReader reader;
   GtopInput *input;
   GtopDecoder *decoder;
-  gboolean has_ended; /* the run has, so what follows is another */
+  gboolean has_ended; /* the run has; whatever follows it is not read */
   guint64 time_ns;
 } Recording;
 
@@ -64,14 +64,18 @@ static gboolean recognises (const GtopInput *input) {
 static GtopTick *next (GtopReader *reader, GError **error) {
   Recording *self = (Recording *) reader;
   GtopInput *input = self->input;
+  if (self->has_ended) {
+    input->at = input->end;
+    return NULL;
+  }
   gtop_decoder_feed (self->decoder, (const guint8 *) input->at, gtop_input_size (input));
   input->at = input->end;
   GtopTick *tick = gtop_decoder_next_in_run (self->decoder, error);
   g_prefix_error (error, "cannot read the recording %s: ", input->name);
   if (!tick)
     return NULL;
-  /* Recordings joined by cat. */
-  if (self->has_ended || tick->time_ns < self->time_ns)
+  /* One that was killed, and another after it. */
+  if (tick->time_ns < self->time_ns)
     tick->flags |= GTOP_TICK_RESTART;
   self->has_ended = (tick->flags & GTOP_TICK_LAST) != 0;
   self->time_ns = tick->time_ns;
