@@ -11,6 +11,9 @@
 #define BRIEF_TIMEOUT_US (100 * G_TIME_SPAN_MILLISECOND) /* for a flush, and for a visitor's last tick */
 #define SUSPENSION_NS GTOP_SECOND /* oversleeping this long means that the process was stopped */
 #define MAX_EXTRA_TICKS 2         /* between two regular ones */
+/* At first it looks often for a request for samples and for threads, or a short run would have none. */
+#define YOUTH_NS (300 * GTOP_MS)
+#define YOUNG_WAKE_NS (10 * GTOP_MS)
 /* Flushes may hold a program up for a fiftieth of its time, and for this long beyond that. */
 #define FLUSH_SHARE 50
 #define FLUSH_ALLOWANCE_US (200 * G_TIME_SPAN_MILLISECOND)
@@ -85,7 +88,10 @@ static guint64 next_tick_at (void) {
 
 static guint64 next_wake_at (void) {
   guint64 at = MIN (own.sample_at, next_tick_at ());
-  return own.profiler ? MIN (at, monotonic_ns () + GTOP_PROFILER_POLL_NS) : at;
+  guint64 now = monotonic_ns ();
+  if (now < shared.origin + YOUTH_NS)
+    return MIN (at, now + YOUNG_WAKE_NS);
+  return own.profiler ? MIN (at, now + GTOP_PROFILER_POLL_NS) : at;
 }
 
 static void cut_tick (guint flags, guint64 now) {

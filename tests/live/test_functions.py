@@ -102,7 +102,7 @@ class Inputs(SplitCase):
     def test_key(self):
         terminal = self.terminal(100, 40)
         terminal.start("-d", 0.3, split())
-        terminal.wait_for("work")
+        terminal.wait_for("fakesink0")
         terminal.press("/", "w", "o", "r", "k", "Enter", "Enter")
         terminal.wait_for("Press f to sample")
         terminal.press("f")
