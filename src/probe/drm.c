@@ -96,7 +96,7 @@ static double engine_load (GHashTable *fields, GHashTable *highest, const char *
     return NAN;
   double busy = growth (highest, "busy-", name, time ? time : cycles);
   double span = time ? (double) elapsed_ns : growth (highest, "total-", name, total);
-  double engines = capacity ? fmax (g_ascii_strtod (capacity, NULL), 1) : 1;
+  double engines = capacity ? gtop_larger (g_ascii_strtod (capacity, NULL), 1) : 1;
   return span > 0 ? busy / span / engines : NAN;
 }
 
@@ -126,7 +126,9 @@ static double memory_of (GHashTable *fields) {
       if (!g_str_has_prefix (key, prefixes[i]) || strstr (key, "-cycles-") || !g_ascii_isdigit (*value))
         continue;
       double amount = (double) g_ascii_strtoull (value, &unit, 10);
-      sum = fmax (sum, 0) + amount * (strstr (unit, "KiB") ? 1 << 10 : strstr (unit, "MiB") ? 1 << 20 : 1);
+      sum = gtop_larger (sum, 0) + amount * (strstr (unit, "KiB")   ? 1 << 10
+                                             : strstr (unit, "MiB") ? 1 << 20
+                                                                    : 1);
     }
   }
   return sum;
@@ -169,13 +171,13 @@ static void read_client (GtopDrm *self, GHashTable *former, const char *path, gu
   add_loads (device, fields, highest, elapsed_ns, !known);
   double memory = memory_of (fields);
   if (!isnan (memory))
-    device->reading.memory_bytes = fmax (device->reading.memory_bytes, 0) + memory;
+    device->reading.memory_bytes = gtop_larger (device->reading.memory_bytes, 0) + memory;
 }
 
 /* Engines of one class work side by side, so the busiest stands for it. */
 static void keep_busiest (gpointer name, gpointer load, gpointer reading) {
   double *slot = &((GtopReading *) reading)->load[classify (name)];
-  *slot = fmax (*slot, fmin (*(double *) load, 1));
+  *slot = gtop_larger (*slot, MIN (*(double *) load, 1));
 }
 
 void gtop_drm_read (GtopDrm *self, const GPtrArray *paths, guint64 elapsed_ns, GArray *readings) {

@@ -175,7 +175,7 @@ static void put_reading (GtopGpus *self, GtopReading *reading, guint64 elapsed_n
                                                                 .name = (char *) gtop_engine_name (engine) });
     GtopCounters *counters = gtop_tick_counters (tick, device->engines[engine]->id);
     gtop_counters_put (counters, GTOP_SPAN, elapsed_ns);
-    gtop_counters_put (counters, GTOP_CPU, (guint64) nearbyint (reading->load[engine] * (double) elapsed_ns));
+    gtop_counters_put (counters, GTOP_CPU, (guint64) (reading->load[engine] * (double) elapsed_ns));
   }
 }
 

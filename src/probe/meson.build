@@ -1,4 +1,4 @@
-probe_deps = [libm, cc.find_library('dl', required: false), record]
+probe_deps = [cc.find_library('dl', required: false), record]
 probe = declare_dependency(
   dependencies: probe_deps,
   link_with: static_library('probe',

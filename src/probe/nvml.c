@@ -124,7 +124,7 @@ static double whole_load (const GtopNvml *self, gpointer handle) {
   const ReadCodec codecs[] = { self->read_encoder, self->read_decoder };
   for (guint i = 0, percent, period; i < G_N_ELEMENTS (codecs); i++)
     if (codecs[i] && codecs[i](handle, &percent, &period) == GTOP_NVML_SUCCESS)
-      load = fmax (load, fraction (percent));
+      load = gtop_larger (load, fraction (percent));
   return load;
 }
 

@@ -39,6 +39,11 @@ static inline guint64 gtop_minus (guint64 a, guint64 b) {
   return a > b ? a - b : 0;
 }
 
+/* As fmax, which the tracer does without, since it is in a library of its own. */
+static inline double gtop_larger (double a, double b) {
+  return a > b || __builtin_isnan (b) ? a : b;
+}
+
 /* How far a running total has passed *@seen, which catches up. A total that steps back adds nothing. */
 static inline guint64 gtop_advance (guint64 *seen, guint64 total) {
   guint64 growth = gtop_minus (total, *seen);

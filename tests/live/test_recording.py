@@ -1,6 +1,7 @@
 """Recordings made by --record and by the plugin, and read back."""
 
 import json
+import re
 import resource
 import subprocess
 
@@ -61,7 +62,8 @@ class Recording(harness.Case):
     def test_damage_is_skipped_and_reported(self):
         _, file = self.record()
         whole, data = self.report(file), bytearray(file.read_bytes())
-        for place in (len(data) * 3 // 4, len(data) - 20):
+        blocks = [found.start() for found in re.finditer(b"\x89GTOP", data)]
+        for place in (blocks[len(blocks) // 2] + 20, len(data) - 20):
             data[slice(place, place + 8)] = b"\xff" * 8
             file.write_bytes(data)
             damaged = self.report(file)
