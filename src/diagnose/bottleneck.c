@@ -9,6 +9,7 @@
 #define PACING 0.01    /* of the time, on the clock */
 #define NEAR_TIE 0.92
 #define CONTENDED 0.2 /* of a stage's busy time, with no core */
+#define RESTING 0.15  /* of the time: a source that waits this much is slow by itself */
 #define LOSS_FRACTION 0.02
 #define BEHIND_SPEED 0.93
 
@@ -51,18 +52,26 @@ static const GtopElement *find_pacer (const GtopGraph *graph, const GtopPad *sin
   return best;
 }
 
-static gboolean is_falling_behind (const GtopGraph *graph) {
+static gboolean is_losing_buffers (const GtopGraph *graph) {
   GTOP_EACH (GtopElement, element, graph->elements) {
     double dropped = gtop_value (&element->counters, GTOP_DROPPED);
     if (dropped > 2 &&
         dropped > LOSS_FRACTION * gtop_pads_total (element->inputs->len ? element->inputs : element->outputs,
                                                    GTOP_BUFFERS))
       return TRUE;
-    const GtopPad *pad = gtop_busiest_pad (gtop_element_rated_pads (element));
-    gboolean never_rests =
-        (element->entity->flags & GTOP_LIVE) && pacing_time (element) < PACING * graph->span;
-    if (never_rests && pad && pad->counters.values[GTOP_BUFFERS] > 0 && !(pad->entity->flags & GTOP_EOS) &&
-        gtop_pad_speed (pad) < BEHIND_SPEED)
+  }
+  return FALSE;
+}
+
+/* Such a graph is not healthy, whatever else in it waits for a clock. */
+static gboolean holds_back_a_live_source (const GtopGraph *graph) {
+  GTOP_EACH (GtopPad, pad, graph->sources) {
+    gboolean is_flowing =
+        pad->stage && pad->counters.values[GTOP_BUFFERS] > 0 && !(pad->entity->flags & GTOP_EOS);
+    if (is_flowing && (pad->element->entity->flags & GTOP_LIVE) &&
+        gtop_pad_speed (pad) * MAX (pad->element->span / graph->span, 1) < BEHIND_SPEED &&
+        gtop_stage_fraction (pad->stage, GTOP_CLOCK) + gtop_stage_fraction (pad->stage, GTOP_STARVED) <
+            RESTING)
       return TRUE;
   }
   return FALSE;
@@ -191,8 +200,8 @@ GtopVerdict *gtop_judge_flow (const GtopLoads *loads, const GPtrArray *previous)
   const GtopLoad *top = gtop_load_at (loads, 0);
   const GtopPad *sink = gtop_graph_sink_after (graph, NULL, NULL);
   if (top && gtop_load_culprit (top, 0)) {
-    const GtopElement *pacer = find_pacer (graph, sink);
-    if (top->load >= (!pacer ? TOO_IDLE : is_falling_behind (graph) ? COULD_LAG : NO_SLACK))
+    const GtopElement *pacer = holds_back_a_live_source (graph) ? NULL : find_pacer (graph, sink);
+    if (top->load >= (!pacer ? TOO_IDLE : is_losing_buffers (graph) ? COULD_LAG : NO_SLACK))
       return judge_limited (loads, previous_culprit (graph, previous));
     if (pacer)
       return judge_paced (loads, pacer);

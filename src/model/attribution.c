@@ -126,11 +126,19 @@ static void attribute_aggregator (const GtopFigures *figures, GtopElement *eleme
     if (!(pad->entity->flags & GTOP_EOS) || figures->scope == GTOP_SCOPE_RUN)
       least_blocked = MIN (least_blocked, share_at (pad) ? share_at (pad)->times.in[GTOP_BLOCKED] : 0);
   /* Where every input waited for it while it slept, it was waiting for something of its own. */
-  gboolean overlap = isfinite (least_blocked) &&
-                     least_blocked + out->times.in[GTOP_STARVED] > (1 + INPUT_WAITS) * element->span;
+  gboolean overlap =
+      isfinite (least_blocked) && least_blocked + out->times.in[GTOP_STARVED] - element->deadline_wait >
+                                      (1 + INPUT_WAITS) * element->span;
   move (out, GTOP_STARVED, GTOP_WAIT,
         overlap && !is_held_back (output) ? INFINITY : gtop_value (&element->counters, GTOP_WORKER_PEAK));
-  /* A live one waits for input until a deadline on the clock. */
+}
+
+/* A live aggregator waits for input until a deadline on the clock. */
+static void attribute_deadline (GtopElement *element) {
+  GtopRole role = element->entity->role;
+  GtopShare *out = share_at (gtop_busiest_pad (element->outputs));
+  if (!out || out->stage->owner != element || (role != GTOP_ROLE_AGGREGATOR && role != GTOP_ROLE_MERGER))
+    return;
   element->deadline_wait = out->times.in[GTOP_CLOCK];
   move (out, GTOP_CLOCK, GTOP_STARVED, INFINITY);
 }
@@ -155,8 +163,10 @@ static void add (GtopTimes *sum, const GtopTimes *times) {
 void gtop_attribute_waits (GtopFigures *figures) {
   GTOP_EACH (GtopShare, share, figures->shares)
     add (&share->stage->times, &share->times);
-  GTOP_EACH (GtopElement, element, figures->rows)
+  GTOP_EACH (GtopElement, element, figures->rows) {
     attribute_probes (element);
+    attribute_deadline (element);
+  }
   name_probe_pads (figures);
   /* From the sinks backwards, since what holds an element back lies after it. */
   for (guint i = figures->rows->len; i-- > 0;)

@@ -168,6 +168,26 @@ static void test_device_that_has_just_filled (void) {
   assert_verdict (rig_judge_after (rig, 5), "paced", NULL);
 }
 
+static void test_device_before_a_live_mixer (void) {
+  g_autoptr (Rig) rig = flowing ("src ! mix ! sink  src2 ! dev ! q ! mix", 30, TRUE);
+  rig_entity (rig, "src2")->flags |= GTOP_LIVE;
+  rig_link_rate (rig, "src2", "dev", 20);
+  rig_link_rate (rig, "dev", "q", 20);
+  rig_link_rate (rig, "q", "mix", 20);
+  rig_spend (rig, "dev", GTOP_WAIT, 1000);
+  rig_spend_own (rig, "mix", GTOP_CPU, 10);
+  rig_spend_own (rig, "mix", GTOP_CLOCK, 990);
+  assert_verdict (rig_judge_after (rig, 3), "wait", "dev");
+}
+
+static void test_held_back_live_source_is_not_healthy (void) {
+  g_autoptr (Rig) rig = flowing ("src ! q ! slow ! sink", 20, TRUE);
+  rig_spend (rig, "src", GTOP_CLOCK, 50);
+  rig_spend (rig, "q", GTOP_BLOCKED, 950);
+  rig_spend (rig, "slow", GTOP_WAIT, 970);
+  assert_verdict (rig_judge_after (rig, 3), "wait", "slow");
+}
+
 static void test_idle_device_hides_the_ceiling (void) {
   g_autoptr (Rig) rig = flowing ("src ! dev ! sink", 30, TRUE);
   rig_spend (rig, "dev", GTOP_CPU, 6);
@@ -247,6 +267,9 @@ int main (int argc, char **argv) {
   g_test_add_func ("/verdict/contention-and-heat", test_contention_and_heat);
   g_test_add_func ("/verdict/async", test_async);
   g_test_add_func ("/verdict/device-that-has-just-filled", test_device_that_has_just_filled);
+  g_test_add_func ("/verdict/device-before-a-live-mixer", test_device_before_a_live_mixer);
+  g_test_add_func ("/verdict/held-back-live-source-is-not-healthy",
+                   test_held_back_live_source_is_not_healthy);
   g_test_add_func ("/verdict/idle-device-hides-the-ceiling", test_idle_device_hides_the_ceiling);
   g_test_add_func ("/verdict/probe-before-an-empty-queue", test_probe_before_an_empty_queue);
   g_test_add_func ("/verdict/slow-camera-and-lost-packets", test_slow_camera_and_lost_packets);
