@@ -7,6 +7,8 @@
 #define CLEARLY_WORTHWHILE 1.25
 #define DIVISIBLE 0.7      /* the part of an element's work that more threads are taken to share */
 #define HANDOVER_NS 5000.0 /* what a queue costs each of its threads for a buffer */
+#define HUNGRY 0.15        /* of a core */
+#define CROWDED 0.7        /* of the cores */
 #define SPARE_CORE 0.4
 #define MAX_THREADS_ADVISED 8
 
@@ -95,6 +97,18 @@ static gboolean has_workers (const GtopElement *element) {
   return gtop_value (&element->counters, GTOP_WORKER_CPU) > 0.1 * element->times.in[GTOP_CPU];
 }
 
+/* With more hungry threads than cores and little to spare, the rate depends on how the scheduler packs them.
+ */
+static gboolean would_crowd_cores (const GtopLimit *limit, double gain) {
+  const GtopLoads *loads = limit->loads;
+  const GtopEntity *process = loads->graph->figures->process;
+  guint hungry = 1; /* the new one */
+  GTOP_EACH (GtopStage, stage, loads->graph->stages)
+    hungry += gain * stage->times.in[GTOP_CPU] > HUNGRY * loads->graph->span;
+  return process && hungry > MAX (process->millicores / 1000, 2) &&
+         gain > CROWDED * gtop_loads_core_gain (loads);
+}
+
 /* These two return the gain that they expect, or 0 where they advise nothing. */
 static double advise_queue (GtopVerdict *verdict, const GtopLimit *limit, const Bound *elsewhere) {
   const GtopLoad *load = limit->load;
@@ -119,7 +133,8 @@ static double advise_queue (GtopVerdict *verdict, const GtopLimit *limit, const 
     return 0;
 
   const GtopElement *before = split.best->element, *after = split.best->peer->element;
-  gboolean is_certain = elsewhere->is_certain && !is_overlapped && !may_hit_device (limit, gain);
+  gboolean is_certain = elsewhere->is_certain && !is_overlapped && !may_hit_device (limit, gain) &&
+                        !would_crowd_cores (limit, gain);
   g_autofree char *outcome =
       is_certain ? g_strdup_printf (": about %s", gtop_limit_rate (limit, limit->rate * gain).text)
                  : g_strdup ("");

@@ -29,7 +29,10 @@ static double aggregator_ratio (const GtopPad *input, const GtopPad *output) {
   GTOP_EACH (GtopPad, other, input->element->inputs)
     if (!(other->entity->flags & GTOP_EOS) && !gtop_pad_is_sparse (other))
       slowest = fmin (slowest, gtop_pad_speed (other));
-  double ratio = fmax (slowest, gtop_pad_speed (output)) / own;
+  /* A mixer that is never short of input can be behind all of them. A muxer's output tells no speed. */
+  gboolean is_behind = gtop_stage_has_backlog (output->stage) && output->entity->type &&
+                       g_str_has_suffix (output->entity->type, "/x-raw");
+  double ratio = (is_behind ? gtop_pad_speed (output) : fmax (slowest, gtop_pad_speed (output))) / own;
   return ratio > 0 && (1 - ratio) * gtop_value (&input->counters, GTOP_BUFFERS) >= COUNT_SLACK ? ratio : 1;
 }
 

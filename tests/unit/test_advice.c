@@ -48,6 +48,27 @@ static void test_prediction_allows_for_the_cores (void) {
   g_assert_cmpstr (best_advice (rig)->action, ==, "speed-up");
 }
 
+static void test_no_number_for_crowded_cores (void) {
+  g_autoptr (Rig) rig = crowded (GTOP_CPU);
+  rig_spend (rig, "next", GTOP_CPU, 200);
+  assert_rate (best_advice (rig)->predicted_rate, 33.33);
+  rig_entity (rig, "process")->millicores = 2000;
+  const GtopAdvice *advice = best_advice (rig);
+  g_assert_cmpstr (advice->action, ==, "add-queue");
+  g_assert_true (isnan (advice->predicted_rate));
+}
+
+static void test_prediction_after_a_mixer_that_is_behind (void) {
+  g_autoptr (Rig) rig = rig_new ("src ! mix ! a ! b ! sink  src2 ! mix");
+  rig_rate (rig, 20);
+  rig_entity (rig, "src")->flags = rig_entity (rig, "src2")->flags = GTOP_LIVE;
+  rig_link_rate (rig, "src", "mix", 30);
+  rig_link_rate (rig, "src2", "mix", 30);
+  rig_spend (rig, "a", GTOP_WAIT, 500);
+  rig_spend (rig, "b", GTOP_WAIT, 500);
+  assert_rate (best_advice (rig)->predicted_rate, 30);
+}
+
 static void test_lone_slow_element (void) {
   g_autoptr (Rig) rig = rig_new ("src ! decoder ! q ! slow ! sink");
   rig_rate (rig, 20);
@@ -126,6 +147,9 @@ int main (int argc, char **argv) {
   g_test_add_func ("/advice/prediction-allows-for-the-next-stage", test_prediction_allows_for_the_next_stage);
   g_test_add_func ("/advice/prediction-allows-for-a-live-source", test_prediction_allows_for_a_live_source);
   g_test_add_func ("/advice/prediction-allows-for-the-cores", test_prediction_allows_for_the_cores);
+  g_test_add_func ("/advice/no-number-for-crowded-cores", test_no_number_for_crowded_cores);
+  g_test_add_func ("/advice/prediction-after-a-mixer-that-is-behind",
+                   test_prediction_after_a_mixer_that_is_behind);
   g_test_add_func ("/advice/lone-slow-element", test_lone_slow_element);
   g_test_add_func ("/advice/leak-only-what-can-be-dropped", test_leak_only_what_can_be_dropped);
   g_test_add_func ("/advice/edits-keep-the-typed-text", test_edits_keep_the_typed_text);
