@@ -12,6 +12,7 @@ record = declare_dependency(
     'mask.c',
     'recorder.c',
     'request.c',
+    'spool.c',
     'tick.c',
     'tracks.c',
     dependencies: record_deps,

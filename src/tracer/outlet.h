@@ -1,4 +1,5 @@
-/* Writes ticks to one file or socket on a thread of its own, so that a slow reader holds up nothing. */
+/* Writes ticks to one file or socket on a thread of its own, so that a slow reader holds up nothing. Belongs
+ * to one thread. */
 #pragma once
 
 #include "record/tick.h"
