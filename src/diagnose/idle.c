@@ -1,55 +1,32 @@
 #include "diagnose/idle.h"
 
+#include "diagnose/device_use.h"
 #include "diagnose/launch_text.h"
 #include "model/devices.h"
-#include "model/links.h"
+#include "model/profile.h"
 
 #define BUSY_PCT 90
-#define IN_USE_PCT 2
 /* Fractions of the limiting thread's time. */
 #define NOTABLE 0.1
 #define WAITS 0.3
 #define ONE_IN_FLIGHT 1.1
+#define SPIN_FILLED 0.7 /* the part of a spin for which the device is at work, at the least */
 #define SNAP_TOLERANCE 0.015
 #define JUST_MISSED 0.6 /* of a refresh period */
 
 typedef struct {
   GtopVerdict *verdict;
-  const GtopGraph *graph;
   const GtopLoad *limit;
-  GPtrArray *copies;
-  double load_pct; /* NAN where not measured */
-  char *opening;   /* of each sentence */
+  GtopDeviceUse use;
+  char *opening; /* of each sentence */
 } Case;
 
 static double part_of_time (const Case *self, double ns) {
-  return ns / self->graph->span;
+  return ns / self->use.graph->span;
 }
 
 static GtopText percent_of_time (const Case *self, double ns) {
   return gtop_format_percent (100 * part_of_time (self, ns));
-}
-
-static gboolean has_device_memory (const GtopElement *element) {
-  const GtopPad *input = gtop_busiest_pad (element->inputs), *output = gtop_busiest_pad (element->outputs);
-  return (input && input->peer && gtop_link_has_device_caps (input->peer)) ||
-         (output && gtop_link_has_device_caps (output));
-}
-
-/* An element such as gldownload begins a copy that ends in whichever element maps the frame. */
-static gboolean takes_part_in_copy (const Case *self, const GtopElement *element) {
-  GTOP_EACH (GtopCopy, copy, self->copies)
-    if (copy->element == element || copy->begun_by == element)
-      return TRUE;
-  return FALSE;
-}
-
-static gboolean shows_device_work (const Case *self, const GtopElement *element) {
-  if (element->entity->flags & GTOP_HARDWARE)
-    return TRUE;
-  return !gtop_element_passes_through (element) && !takes_part_in_copy (self, element) &&
-         element->entity->role != GTOP_ROLE_SINK &&
-         (has_device_memory (element) || (element->is_async && self->load_pct >= IN_USE_PCT));
 }
 
 /* A wait that its own worker threads fill is no wait for a device. */
@@ -62,8 +39,8 @@ static double own_wait (const GtopShare *share) {
 static gboolean waits_like_device (const Case *self, const GtopShare *share) {
   double wait_pct = 100 * part_of_time (self, own_wait (share));
   return share->element->entity->role == GTOP_ROLE_FILTER && !gtop_element_passes_through (share->element) &&
-         !takes_part_in_copy (self, share->element) && self->load_pct >= 0.5 * wait_pct &&
-         self->load_pct <= 1.25 * wait_pct;
+         !gtop_takes_part_in_copy (&self->use, share->element) && self->use.load_pct >= 0.5 * wait_pct &&
+         self->use.load_pct <= 1.25 * wait_pct;
 }
 
 /* Returns: (nullable): of the elements on the limiting thread that work on a device, the one that takes most.
@@ -71,13 +48,15 @@ static gboolean waits_like_device (const Case *self, const GtopShare *share) {
 static const GtopShare *find_submitter (const Case *self) {
   const GtopShare *best = NULL;
   gboolean has_sign = FALSE;
-  GTOP_EACH (GtopElement, element, self->graph->elements)
-    has_sign |= shows_device_work (self, element);
+  GTOP_EACH (GtopElement, element, self->use.graph->elements)
+    has_sign |= gtop_shows_device_work (&self->use, element);
   GTOP_EACH (GtopShare, share, self->limit->stage->shares) {
     /* An asynchronous element's own thread takes its results away, and does not feed it. */
     gboolean is_fed = !share->element->is_async || share->stage->owner != share->element;
-    if (is_fed && gtop_share_is_member (share) &&
-        (has_sign ? shows_device_work (self, share->element) : waits_like_device (self, share)) &&
+    gboolean uses_device = has_sign ? gtop_shows_device_work (&self->use, share->element) ||
+                                          gtop_awaited_by_download (&self->use, share)
+                                    : waits_like_device (self, share);
+    if (is_fed && uses_device && gtop_share_is_member (share) &&
         (!best || gtop_busy (&share->times) > gtop_busy (&best->times)))
       best = share;
   }
@@ -99,19 +78,43 @@ static GtopAdvice *advise (const Case *self, const char *cause, const char *acti
   return advice;
 }
 
-/* Without a measured load, an element that waits may well be keeping its device busy. */
+/* Whether the device works for about as long as @ns, or longer. No wait for it can outlast its work. */
+static gboolean could_be_spin (const Case *self, double ns) {
+  return part_of_time (self, ns) >= WAITS &&
+         self->use.load_pct >= SPIN_FILLED * 100 * part_of_time (self, ns);
+}
+
+/* Takes @how. */
+static void advise_overlap (const Case *self, const GtopElement *element, char *how) {
+  advise (self, "waits-for-result", "overlap-work", element,
+          g_strdup_printf ("%s waits for each result before it submits the next%s. Let it keep several "
+                           "frames in flight, or give it batches.",
+                           element->label, how));
+  g_free (how);
+}
+
+/* Without a measured load, an element that waits may well be keeping its device busy. A driver that spins
+ * shows the same figures as an element that prepares one frame while the device does another: only samples
+ * tell the two apart. */
 static void find_waiting (const Case *self, const GtopShare *submitter) {
   const GtopElement *element = submitter->element;
-  gboolean takes_turns = element->is_async
-                             ? element->is_saturated && gtop_element_in_flight (element) <= ONE_IN_FLIGHT
-                             : part_of_time (self, own_wait (submitter)) >= WAITS &&
-                                   !(gtop_element_in_flight (element) > ONE_IN_FLIGHT);
-  if (takes_turns && self->load_pct >= IN_USE_PCT)
-    advise (
-        self, "waits-for-result", "overlap-work", element,
-        g_strdup_printf ("%s waits for each result before it submits the next. Let it keep several frames in "
-                         "flight, or give it batches.",
-                         element->label));
+  if (!(self->use.load_pct >= GTOP_DEVICE_IN_USE_PCT) || gtop_element_in_flight (element) > ONE_IN_FLIGHT)
+    return;
+  double spin = gtop_time_in_driver (element);
+  if (element->is_async ? element->is_saturated && !isnan (gtop_element_in_flight (element))
+                        : part_of_time (self, own_wait (submitter)) >= WAITS)
+    advise_overlap (self, element, g_strdup (""));
+  else if (!element->is_async && spin > 0 && could_be_spin (self, spin + MAX (own_wait (submitter), 0)))
+    advise_overlap (
+        self, element,
+        g_strdup_printf (", spinning in the driver for %s of the time", percent_of_time (self, spin).text));
+  else if (!element->is_async && !gtop_was_sampled (self->use.graph->figures) &&
+           part_of_time (self, submitter->times.in[GTOP_CPU]) >= WAITS &&
+           self->use.load_pct >= 100 * WAITS * SPIN_FILLED)
+    g_ptr_array_add (self->verdict->notes,
+                     g_strdup_printf ("A driver that spins while it waits shows as CPU: sample %s's "
+                                      "functions (--functions) to tell.",
+                                      element->label));
 }
 
 /* Returns: (nullable): the link next to @other on its way to or from @element. */
@@ -141,8 +144,8 @@ static gboolean explain_queue (const Case *self, const char *reason) {
 static void find_sharing (const Case *self, const GtopShare *submitter) {
   const GtopShare *other = NULL;
   GTOP_EACH (GtopShare, share, self->limit->stage->shares)
-    if (share != submitter && !shows_device_work (self, share->element) &&
-        !takes_part_in_copy (self, share->element) &&
+    if (share != submitter && !gtop_shows_device_work (&self->use, share->element) &&
+        !gtop_takes_part_in_copy (&self->use, share->element) &&
         (!other || gtop_share_work (share) > gtop_share_work (other)))
       other = share;
   if (self->limit->device || !other || part_of_time (self, gtop_share_work (other)) < NOTABLE ||
@@ -160,14 +163,51 @@ static void find_sharing (const Case *self, const GtopShare *submitter) {
       ->pipeline = gtop_launch_with_queue (link, "queue");
 }
 
+static void redirect_speed_up (const Case *self, const GtopElement *element) {
+  GPtrArray *list = self->verdict->advice;
+  for (guint i = list->len; i-- > 0;)
+    if (g_str_equal (((GtopAdvice *) list->pdata[i])->action, "speed-up"))
+      g_ptr_array_remove_index (list, i);
+  gtop_verdict_advise (self->verdict, "speed-up", element,
+                       g_strdup_printf ("Speed up %s and what comes before it on the device, or give them "
+                                        "less to do.",
+                                        element->label));
+}
+
+/* A device does its work after the element that asked for it has returned, and whoever next needs the result
+ * waits. */
+static void note_deferred_work (const Case *self) {
+  const GtopElement *culprit = gtop_figures_element (self->use.graph->figures, self->verdict->element_id);
+  const GtopShare *share = culprit ? gtop_element_share (culprit, self->limit->stage) : NULL;
+  if (!share || culprit->is_async || share->times.in[GTOP_WAIT] < share->times.in[GTOP_CPU])
+    return;
+  const GtopElement *awaited = gtop_awaited_by_download (&self->use, share);
+  const GtopPad *input = gtop_busiest_pad (culprit->inputs);
+  if (awaited) {
+    g_ptr_array_add (self->verdict->notes,
+                     g_strdup_printf ("That is far too long for a copy: it waits for the device to finish "
+                                      "the work of %s, or of those before it.",
+                                      awaited->label));
+    if (self->verdict->kind != GTOP_VERDICT_CONTENTION)
+      redirect_speed_up (self, awaited);
+  } else if (input && input->peer && g_str_has_prefix (gtop_link_memory (input->peer).text, "GL") &&
+             !gtop_element_passes_through (culprit) &&
+             (awaited = gtop_device_worker_before (&self->use, culprit))) {
+    g_ptr_array_add (self->verdict->notes,
+                     g_strdup_printf ("GL draws after an element has returned, so this may be the work of "
+                                      "%s, or of those before it.",
+                                      awaited->label));
+  }
+}
+
 static void find_copying (const Case *self) {
   const GtopCopy *worst = NULL;
   double time = 0, most = -1, bytes = 0;
   GTOP_EACH (GtopShare, share, self->limit->stage->shares) {
-    const GtopCopy *copy = gtop_copy_by (self->copies, share->element);
+    const GtopCopy *copy = gtop_copy_by (self->use.copies, share->element);
     /* A hardware codec's time is not that of its copy. */
-    if (!takes_part_in_copy (self, share->element) || !gtop_share_is_member (share) ||
-        (share->element->entity->flags & GTOP_HARDWARE))
+    if (!gtop_takes_part_in_copy (&self->use, share->element) || !gtop_share_is_member (share) ||
+        (share->element->entity->flags & GTOP_HARDWARE) || gtop_awaited_by_download (&self->use, share))
       continue;
     time += gtop_share_work (share);
     if (!copy)
@@ -204,7 +244,7 @@ static gboolean find_snapping (const Case *self, const GtopPad *input) {
       is_near (shown, refresh_rates[0]))
     return FALSE;
   double on_thread = part_of_time (self, gtop_busy (&share->stage->times) - own_wait (share));
-  double work = fmax (on_thread, self->load_pct / 100) * GTOP_SECOND / shown;
+  double work = fmax (on_thread, self->use.load_pct / 100) * GTOP_SECOND / shown;
   for (guint i = 0; i < G_N_ELEMENTS (refresh_rates); i++)
     for (guint periods = 2; periods <= 3; periods++) {
       double period = GTOP_SECOND / refresh_rates[i], deadline = (periods - 1) * period;
@@ -225,7 +265,7 @@ static gboolean find_snapping (const Case *self, const GtopPad *input) {
 }
 
 static void find_causes (const Case *self) {
-  GTOP_EACH (GtopPad, input, self->graph->sinks)
+  GTOP_EACH (GtopPad, input, self->use.graph->sinks)
     if (find_snapping (self, input))
       return;
   const GtopShare *submitter = find_submitter (self);
@@ -237,9 +277,9 @@ static void find_causes (const Case *self) {
 }
 
 /* The figures are the process's, and another of its graphs may be the one that uses the device. */
-static gboolean uses_device (const Case *self) {
-  GTOP_EACH (GtopElement, element, self->graph->elements)
-    if (shows_device_work (self, element) || gtop_copy_by (self->copies, element))
+static gboolean graph_uses_device (const Case *self) {
+  GTOP_EACH (GtopElement, element, self->use.graph->elements)
+    if (gtop_shows_device_work (&self->use, element) || gtop_copy_by (self->use.copies, element))
       return TRUE;
   return FALSE;
 }
@@ -255,17 +295,21 @@ static double busiest_load (const GtopFigures *figures) {
 void gtop_explain_idle_device (GtopVerdict *verdict, const GtopLoads *loads) {
   const GtopFigures *figures = loads->graph->figures;
   const GtopLoad *limit = gtop_load_at (loads, 0);
-  if (!limit || verdict->kind == GTOP_VERDICT_UNKNOWN || busiest_load (figures) >= BUSY_PCT)
+  if (!limit || verdict->kind == GTOP_VERDICT_UNKNOWN)
     return;
   double load = gtop_figures_device_load (figures);
   g_autoptr (GPtrArray) copies = gtop_figures_copies (figures);
   g_autofree char *opening =
       isnan (load) ? g_strdup ("")
                    : g_strdup_printf ("The GPU is only %s busy: ", gtop_format_percent (load).text);
-  Case self = { verdict, loads->graph, limit, copies, load, opening };
+  Case self = { verdict, limit, { loads->graph, copies, load }, opening };
+  if (verdict->element)
+    note_deferred_work (&self);
+  if (busiest_load (figures) >= BUSY_PCT)
+    return;
   if (verdict->kind == GTOP_VERDICT_CPU || verdict->kind == GTOP_VERDICT_WAIT)
     find_causes (&self);
-  if (isnan (load) || gtop_verdict_idle_advice (verdict) || !uses_device (&self))
+  if (isnan (load) || gtop_verdict_idle_advice (verdict) || !graph_uses_device (&self))
     return;
   if (verdict->kind == GTOP_VERDICT_PACED)
     g_ptr_array_add (verdict->notes,

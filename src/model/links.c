@@ -105,7 +105,8 @@ gboolean gtop_element_passes_through (const GtopElement *element) {
     "capsfilter", "identity",       "tee",       "valve",           "funnel",
     "videorate",  "input-selector", "clocksync", "output-selector", NULL
   };
-  static const char *const unless_converting[] = { "videoconvert", "videoscale", "videoconvertscale", NULL };
+  static const char *const unless_converting[] = { "videoconvert", "videoscale",     "videoconvertscale",
+                                                   "glupload",     "glcolorconvert", NULL };
   const GtopPad *in = link_into (element), *out = gtop_busiest_pad (element->outputs);
   if (element->entity->role == GTOP_ROLE_QUEUE || is_one_of (element, always))
     return TRUE;

@@ -1,5 +1,6 @@
 tracer_plugin = shared_module('gsttop',
   'blame.c',
+  'clients.c',
   'collector.c',
   'episodes.c',
   'excerpt.c',

@@ -113,6 +113,9 @@ static GtopNode *node_new (GstElement *element) {
   GtopNode *self = g_atomic_rc_box_new0 (GtopNode);
   self->id = gtop_next_id ();
   self->role = role_of (element);
+  GstElementFactory *factory = gst_element_get_factory (element);
+  self->plugin =
+      factory ? g_intern_string (gst_plugin_feature_get_plugin_name (GST_PLUGIN_FEATURE (factory))) : NULL;
   self->input_activity = input_activity_of (element, self->role);
   self->has_lanes = gtop_is_a (element, "GstMultiQueue");
   self->has_level =

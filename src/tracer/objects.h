@@ -28,6 +28,7 @@ typedef struct {
   /* Fixed at creation. */
   guint32 id;
   GtopRole role;
+  const char *plugin;          /* interned; nullable */
   GtopActivity input_activity; /* while it is handed something */
   gboolean has_lanes;          /* a multiqueue */
   gboolean has_level;

@@ -230,7 +230,7 @@ GtopTick *gtop_survey_tick (GtopSurvey *self, guint flags) {
   gtop_harvest_threads (tick, described);
   gtop_spans_harvest (tick, described);
   gtop_episodes_harvest (tick, flags, now);
-  gtop_workers_harvest (tick);
+  gtop_workers_harvest (tick, described);
   collect_process (self, tick, now - self->last_tick_at);
   {
     GTOP_LOCKED;

@@ -125,7 +125,7 @@ void gtop_thread_set_owner (GtopThread *self, GtopCell *cell) {
   GTOP_LOCKED;
   self->owner_id = cell->node->id;
   if (!gtop_tracer.first_thread_at)
-    gtop_tracer.first_thread_at = self->slice_start;
+    GTOP_STORE (gtop_tracer.first_thread_at, self->slice_start);
 }
 
 GtopActivity gtop_resolve_activity (const GtopNode *node, GtopActivity activity) {

@@ -1,18 +1,22 @@
 #include "tracer/workers.h"
 
+#include "tracer/clients.h"
+
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #define GUESSED_TIDS 32
+#define GL_THREAD_NAME "gstglcontext"
 
 typedef struct {
   int tid;
   guint32 census;    /* the one that first listed it */
   GtopNode *owner;   /* owned */
   guint64 window_ns; /* of the owner's claim: of two claims, the narrower is the likelier */
-  gboolean excluded;
+  guint32 client_id; /* the element that it did most for in the last tick, if not 0 */
+  gboolean excluded, is_gl;
   guint64 reported_cpu, reported_runnable;
 } Worker;
 
@@ -29,6 +33,7 @@ static void set_owner (Worker *worker, GtopNode *owner, guint64 window_ns) {
   g_clear_pointer (&worker->owner, gtop_node_unref);
   worker->owner = owner ? g_atomic_rc_box_acquire (owner) : NULL;
   worker->window_ns = window_ns;
+  worker->client_id = 0;
 }
 
 static void worker_free (gpointer worker) {
@@ -115,8 +120,15 @@ void gtop_workers_claim (guint32 *census, GtopNode *node, guint64 window_ns) {
       continue;
     gboolean inherited = strcmp (name, own_name) == 0;
     guint64 rank = inherited ? window_ns : window_ns + G_MAXINT64; /* any inherited name beats any window */
-    if (rank < worker->window_ns && (inherited || is_named_by_itself (name)))
-      set_owner (worker, node, rank);
+    if (rank >= worker->window_ns || !(inherited || is_named_by_itself (name)))
+      continue;
+    set_owner (worker, node, rank);
+    worker->is_gl = strcmp (name, GL_THREAD_NAME) == 0;
+    /* Figures begin with streaming, and setting up a GL context before it takes many frames' worth of CPU. */
+    if (!GTOP_LOAD (gtop_tracer.first_thread_at)) {
+      worker->reported_cpu = gtop_proc_thread_cpu_ns (worker->tid);
+      gtop_proc_thread_runnable_ns (worker->tid, &worker->reported_runnable);
+    }
   }
 }
 
@@ -144,31 +156,58 @@ GArray *gtop_workers_list (void) {
   for (const GList *l = all; l; l = l->next) {
     const Worker *worker = l->data;
     if (worker->owner)
-      g_array_append_vals (list, &(GtopWorker){ worker->tid, worker->owner->id }, 1);
+      g_array_append_vals (
+          list, &(GtopWorker){ worker->tid, worker->client_id ? worker->client_id : worker->owner->id }, 1);
   }
   return list;
 }
 
-void gtop_workers_harvest (GtopTick *tick) {
+static void crew_free (gpointer crew) {
+  gtop_node_unref (((GtopCrew *) crew)->maker);
+  g_free (crew);
+}
+
+static void add_to_crew (GHashTable *crews, Worker *worker) {
+  GtopCrew *crew = g_hash_table_lookup (crews, worker->owner);
+  if (!crew) {
+    crew = g_new (GtopCrew, 1);
+    *crew = (GtopCrew){ .maker = g_atomic_rc_box_acquire (worker->owner) };
+    g_hash_table_insert (crews, crew->maker, crew);
+  }
+  guint64 cpu = gtop_advance (&worker->reported_cpu, gtop_proc_thread_cpu_ns (worker->tid)), total = 0;
+  crew->has_runnable |= cpu > 0 && gtop_proc_thread_runnable_ns (worker->tid, &total);
+  guint64 runnable = gtop_advance (&worker->reported_runnable, total);
+  crew->cpu += cpu;
+  crew->runnable += runnable;
+  crew->peak = MAX (crew->peak, cpu + runnable);
+  crew->has_gl_thread |= worker->is_gl;
+}
+
+static void measure_crews (GHashTable *crews) {
   WORKERS_LOCKED;
   take_census (); /* a thread that replaced another leaves the count unchanged */
-  if (!workers)
-    return;
-  GHashTableIter iter;
-  Worker *worker;
-  for (g_hash_table_iter_init (&iter, workers); g_hash_table_iter_next (&iter, NULL, (gpointer *) &worker);) {
+  g_autoptr (GList) all = workers ? g_hash_table_get_values (workers) : NULL;
+  for (const GList *l = all; l; l = l->next) {
+    Worker *worker = l->data;
     if (worker->owner && GTOP_LOAD (worker->owner->dead))
       set_owner (worker, NULL, G_MAXUINT64);
-    if (!worker->owner || !GTOP_LOAD (worker->owner->started))
-      continue;
-    guint64 cpu = gtop_advance (&worker->reported_cpu, gtop_proc_thread_cpu_ns (worker->tid)), total = 0;
-    GtopCounters *counters = gtop_tick_counters (tick, worker->owner->id);
-    gboolean has_runnable = cpu > 0 && gtop_proc_thread_runnable_ns (worker->tid, &total);
-    guint64 runnable = gtop_advance (&worker->reported_runnable, total);
-    gtop_counters_put (counters, GTOP_WORKER_CPU, cpu);
-    gtop_counters_put (counters, GTOP_WORKER_PEAK,
-                       gtop_minus (cpu + runnable, counters->values[GTOP_WORKER_PEAK]));
-    if (has_runnable)
-      gtop_counters_put (counters, GTOP_WORKER_RUNNABLE, runnable);
+    if (worker->owner && GTOP_LOAD (worker->owner->started))
+      add_to_crew (crews, worker);
   }
+}
+
+static void note_client (gpointer tid, gpointer data, gpointer crews) {
+  Worker *worker = data;
+  const GtopCrew *crew = g_hash_table_lookup (crews, worker->owner);
+  worker->client_id = crew ? crew->main_client : 0;
+}
+
+void gtop_workers_harvest (GtopTick *tick, const GPtrArray *described) {
+  g_autoptr (GHashTable) crews = g_hash_table_new_full (NULL, NULL, NULL, crew_free);
+  measure_crews (crews);
+  if (g_hash_table_size (crews) == 0)
+    return;
+  gtop_crews_bill (crews, tick, described);
+  WORKERS_LOCKED;
+  g_hash_table_foreach (workers, note_client, crews);
 }

@@ -13,12 +13,12 @@ void gtop_workers_adopt (GtopNode *node);
 void gtop_workers_exclude (int tid);
 void gtop_workers_release (int tid);
 /* Adds the workers' time since the last call to their elements' counters. For the collector, with no lock
- * held. */
-void gtop_workers_harvest (GtopTick *tick);
+ * held, once the streaming threads are in @tick and @described. */
+void gtop_workers_harvest (GtopTick *tick, const GPtrArray *described);
 
 typedef struct {
   int tid;
-  guint32 owner_id;
+  guint32 owner_id; /* of a worker that serves several elements: the one that it does most for */
 } GtopWorker;
 
 /* Returns: (transfer full): a GtopWorker for each thread that is known to work for an element. */

@@ -10,10 +10,14 @@ TEST_ELEMENT (Cost, cost, GstBaseTransform, GST_TYPE_BASE_TRANSFORM, guint64 cou
 TEST_ELEMENT (CostSrc, cost_src, GstPushSrc, GST_TYPE_PUSH_SRC, guint64 count;)
 TEST_ELEMENT (CostSink, cost_sink, GstBaseSink, GST_TYPE_BASE_SINK, guint64 count;)
 
-static void work (gpointer job, gpointer data) {
-  TestCost *self = data;
+static void work (gpointer job, gpointer unused) {
+  TestCost *self = job;
   burn (setting (self, WORKER_US));
   g_async_queue_push (self->done, job);
+}
+
+static gpointer start_worker (gpointer unused) {
+  return g_thread_pool_new (work, NULL, 1, TRUE, NULL);
 }
 
 static GstFlowReturn cost_transform (GstBaseTransform *transform, GstBuffer *buffer) {
@@ -26,11 +30,12 @@ static GstFlowReturn cost_transform (GstBaseTransform *transform, GstBuffer *buf
     (void) raise (SIGSEGV);
   spend (self, self->count++);
   if (setting (self, WORKER_US)) {
-    if (!self->worker) {
+    static GOnce common = G_ONCE_INIT;
+    if (!self->done) {
       self->done = g_async_queue_new ();
-      self->worker = g_thread_pool_new (work, self, 1, TRUE, NULL);
+      self->worker = setting (self, SHARED) ? NULL : start_worker (NULL);
     }
-    g_thread_pool_push (self->worker, self, NULL);
+    g_thread_pool_push (self->worker ? self->worker : g_once (&common, start_worker, NULL), self, NULL);
     g_async_queue_pop (self->done);
   }
   return GST_FLOW_OK;
@@ -55,7 +60,8 @@ static void test_cost_class_init (TestCostClass *class) {
   add_any_pad_template (class, GST_PAD_SINK);
   add_any_pad_template (class, GST_PAD_SRC);
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (class), "Cost", "Filter",
-                                         "Spends cpu-us, wait-us, worker-us and drain-us", "gst-top");
+                                         "Spends cpu-us, wait-us, worker-us and drain-us; has shared",
+                                         "gst-top");
   class->transform_ip = cost_transform;
   class->sink_event = cost_event;
   class->stop = cost_stop;

@@ -8,6 +8,7 @@ typedef enum {
   CPU_US,
   WAIT_US,
   WORKER_US,
+  SHARED,
   DRAIN_US,
   FROM,
   UNTIL,

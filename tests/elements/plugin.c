@@ -9,6 +9,7 @@ static const struct {
   [CPU_US] = { "cpu-us", "CPU time for each buffer", 0 },
   [WAIT_US] = { "wait-us", "Sleep for each buffer", 0 },
   [WORKER_US] = { "worker-us", "CPU time on a helper thread for each buffer, which is waited for", 0 },
+  [SHARED] = { "shared", "The helper thread is one that all elements have in common", 0 },
   [DRAIN_US] = { "drain-us", "CPU time at the end of the stream", 0 },
   [FROM] = { "from", "The first buffer that costs anything", 0 },
   [UNTIL] = { "until", "The first buffer that is free again", G_MAXUINT },

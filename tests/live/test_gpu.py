@@ -121,6 +121,26 @@ class Mesa(harness.Case):
         self.assert_between(report["copies"][0]["bytes_per_s"] / (64 * 48 * 4), 2, 45)
         self.assertIsNone(report["devices"])
 
+    def shaded(self, after):
+        """A shader that costs Mesa tens of milliseconds a frame."""
+        fragment = ("#version 100\nprecision mediump float; varying vec2 v_texcoord; uniform sampler2D tex; void main () "
+                    "{ vec4 c = texture2D (tex, v_texcoord); for (int i = 0; i < 1000; i++) c = sin (c * 1.1 + 0.3); "
+                    "gl_FragColor = c; }")
+        return self.report("-t", 3, "videotestsrc ! video/x-raw,format=RGBA,width=64,height=48 ! glupload name=up ! "
+                           f'glshader name=shade fragment="{fragment}" ! {after}')
+
+    def test_the_gl_thread_is_billed_to_whom_it_serves(self):
+        report = self.shaded("fakesink")
+        self.assertGreater(report["by"]["shade"]["cpu_pct"], 3 * report["by"]["up"]["cpu_pct"])
+        self.assertIn(report["verdict"]["kind"], ("cpu", "contention"))
+        self.assertEqual(report["verdict"]["element"], "shade")
+
+    def test_download_waits_for_the_shader(self):
+        report = self.shaded("gldownload name=down ! videoconvert ! video/x-raw,format=I420 ! fakesink")
+        self.assertGreater(report["by"]["down"]["cpu_pct"], 3 * report["by"]["up"]["cpu_pct"])
+        self.assertIn("the work of shade", report["verdict"]["text"])
+        self.assertEqual(causes(report), {})
+
     def test_download_that_nobody_maps_is_no_copy(self):
         report = self.report(f"{self.FRAMES} ! glupload name=up ! gleffects effect=mirror ! gldownload name=down ! "
                              "video/x-raw ! queue ! fakesink")

@@ -135,6 +135,12 @@ class Times(harness.Case):
         self.assert_between(report["by"]["a"]["cpu_pct"] * 10 / report["by"]["a"]["fps"], 3.9, 4.6)
         self.assert_between(report["by"]["b"]["cpu_pct"] * 10 / report["by"]["b"]["fps"], 1.9, 2.5)
 
+    def test_a_shared_worker_is_divided(self):
+        by = self.report("costsrc num-buffers=100 ! cost name=a shared=1 worker-us=2000 ! "
+                         "cost name=b shared=1 worker-us=12000 ! identity name=c sleep-time=2000 ! fakesink")["by"]
+        self.assertGreater(by["b"]["cpu_pct"], 2 * by["a"]["cpu_pct"])
+        self.assertGreater(by["b"]["cpu_pct"], 10 * by["c"]["cpu_pct"])
+
     def test_x264_threads_are_attributed(self):
         report = self.report(
             "videotestsrc num-buffers=90 pattern=snow ! video/x-raw,width=320,height=240 !"

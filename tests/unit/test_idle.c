@@ -100,6 +100,62 @@ static void test_waits_for_result (void) {
   }
 }
 
+/* Six seconds in which @in_driver percent of infer's samples are in @module. */
+static void sample_infer (Rig *rig, const char *module, guint in_driver) {
+  for (guint second = 0; second < 6; second++) {
+    GtopTick *tick = rig_tick (rig);
+    for (guint i = 0; i < 2; i++) {
+      GtopEntity function = { .id = 9000 + i,
+                              .kind = GTOP_KIND_FUNCTION,
+                              .parent = rig_entity (rig, "infer")->id,
+                              .type = i ? "libnet.so" : (char *) module };
+      g_ptr_array_add (tick->entities, gtop_entity_new (&function));
+      gtop_counters_put (gtop_tick_counters (tick, function.id), GTOP_SAMPLES,
+                         i ? 100 - in_driver : in_driver);
+    }
+    gtop_counters_put (gtop_tick_counters (tick, GTOP_PROCESS_ID), GTOP_SAMPLES, 0);
+    gtop_model_apply (rig_model (rig), tick);
+  }
+}
+
+static void test_spinning_driver (void) {
+  static const struct {
+    const char *memory, *module;
+    guint in_driver;
+    double gpu_pct;
+    gboolean spins;
+  } cases[] = { { "dd", "libcuda.so.550.54", 60, 60, TRUE },   { "ss", "libcuda.so.550.54", 60, 60, TRUE },
+                { "dd", "libcuda.so.550.54", 60, 10, FALSE }, /* it launches many small kernels */
+                { "dd", "libcuda.so.550.54", 15, 60, FALSE }, /* it prepares the next frame meanwhile */
+                { "dd", "libcuda.so.550.54", 60, NAN, FALSE }, { "dd", "libopencv_core.so", 60, 60, FALSE } };
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (Rig) rig = rig_with ("src ! infer ! sink", cases[i].memory, 50, cases[i].gpu_pct);
+    rig_spend (rig, "infer", GTOP_CPU, 1000);
+    sample_infer (rig, cases[i].module, cases[i].in_driver);
+    const GtopAdvice *advice = gtop_verdict_idle_advice (rig_verdict (rig));
+    g_assert_cmpstr (advice ? advice->idle_cause : NULL, ==, cases[i].spins ? "waits-for-result" : NULL);
+    if (advice)
+      assert_says (advice, "spinning in the driver for 60% of the time");
+  }
+  g_autoptr (Rig) unsampled = rig_with ("src ! infer ! sink", "dd", 50, 60);
+  rig_spend (unsampled, "infer", GTOP_CPU, 1000);
+  assert_causes (unsampled, "");
+  assert_says (rig_verdict (unsampled), "--functions");
+}
+
+static void test_download_waits_for_earlier_work (void) {
+  static const double loads[] = { 70, 95, NAN };
+  for (guint i = 0; i < G_N_ELEMENTS (loads); i++) {
+    g_autoptr (Rig) rig = rig_with ("src ! up ! shade ! down ! sink", "sdds", 50, loads[i]);
+    rig_spend (rig, "shade", GTOP_WAIT, 20);
+    rig_spend (rig, "down", GTOP_WAIT, 980);
+    assert_causes (rig, i == 0 ? "waits-for-result:down" : "");
+    const GPtrArray *advice = rig_verdict (rig)->advice;
+    g_assert_cmpstr (((GtopAdvice *) advice->pdata[advice->len - 1])->element, ==, "shade");
+    assert_says (rig_verdict (rig), "it waits for the device to finish the work of shade");
+  }
+}
+
 static void test_shared_thread (void) {
   g_autoptr (Rig) rig = rig_with ("src ! prepare ! up ! shade ! sink", "ssdd", 50, 25);
   rig_spend (rig, "prepare", GTOP_CPU, 750);
@@ -188,6 +244,8 @@ int main (int argc, char **argv) {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/idle/copies", test_copies);
   g_test_add_func ("/idle/waits-for-result", test_waits_for_result);
+  g_test_add_func ("/idle/spinning-driver", test_spinning_driver);
+  g_test_add_func ("/idle/download-waits-for-earlier-work", test_download_waits_for_earlier_work);
   g_test_add_func ("/idle/shared-thread", test_shared_thread);
   g_test_add_func ("/idle/download-is-no-device-work", test_download_is_no_device_work);
   g_test_add_func ("/idle/limit-elsewhere", test_limit_elsewhere);

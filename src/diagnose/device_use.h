@@ -1,0 +1,25 @@
+/* Which elements of a graph work on a device, copy to or from it, or wait for it. */
+#pragma once
+
+#include "diagnose/graph.h"
+#include "model/links.h"
+
+#define GTOP_DEVICE_IN_USE_PCT 2
+
+typedef struct {
+  const GtopGraph *graph;
+  const GPtrArray *copies;
+  double load_pct; /* NAN where not measured */
+} GtopDeviceUse;
+
+/* An element such as gldownload begins a copy that ends in whichever element maps the frame. */
+gboolean gtop_takes_part_in_copy (const GtopDeviceUse *self, const GtopElement *element);
+gboolean gtop_shows_device_work (const GtopDeviceUse *self, const GtopElement *element);
+/* The CPU time in which @element was sampled inside a GPU's driver, or reading the clock and yielding for it;
+ * 0 where that is little, or was not sampled. */
+double gtop_time_in_driver (const GtopElement *element);
+/* Returns: (nullable): the last element to work on @element's frames while they stayed on the device. */
+const GtopElement *gtop_device_worker_before (const GtopDeviceUse *self, const GtopElement *element);
+/* Returns: (nullable): the element whose work @share waits for, if it is a download far too slow for its
+ * bytes. */
+const GtopElement *gtop_awaited_by_download (const GtopDeviceUse *self, const GtopShare *share);
