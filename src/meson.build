@@ -1,10 +1,11 @@
-configure_file(output: 'config.h', configuration: {
-  'PACKAGE': '"gst-top"',
-  'GTOP_VERSION': '"@0@"'.format(meson.project_version()),
-  'GTOP_PREFIX': '"@0@"'.format(get_option('prefix')),
-  'GTOP_PLUGIN_DIR': '"@0@"'.format(plugin_dir),
-  'GTOP_THEME_DIR': '"@0@"'.format(theme_dir),
-})
+config = configuration_data()
+config.set_quoted('PACKAGE', meson.project_name())
+config.set_quoted('GTOP_VERSION', meson.project_version())
+config.set_quoted('GTOP_PREFIX', get_option('prefix'))
+config.set_quoted('GTOP_BIN_TO_PREFIX', to_prefix['bindir'])
+config.set_quoted('GTOP_TRACER_DIR', tracer_dir)
+config.set_quoted('GTOP_THEME_DIR', theme_dir)
+configure_file(output: 'config.h', configuration: config)
 
 base = declare_dependency(include_directories: include_directories('.'), dependencies: glib)
 

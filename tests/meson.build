@@ -39,10 +39,12 @@ unit_tests = [
 live_tests = [
   'attach',
   'command',
+  'completion',
   'estimate',
   'gates',
   'functions',
   'gpu',
+  'install',
   'logs',
   'shark',
   'launch',
@@ -66,9 +68,11 @@ foreach name : unit_tests
 endforeach
 
 python = find_program('python3')
+test('layers', python, args: ['-B', files('unit/test_layers.py')], protocol: 'tap', suite: 'unit')
+
 foreach name : live_tests
   test(name, python, args: ['-B', files('live/test_' + name + '.py')],
     env: {'GTOP_BUILD': meson.project_build_root()},
-    depends: [gst_top, span_example, tracer_plugin, test_elements, split_plugin, test_programs],
+    depends: [gst_top, manual_page, span_example, tracer_plugin, test_elements, split_plugin, test_programs],
     protocol: 'tap', suite: 'live', is_parallel: false, timeout: 900)
 endforeach

@@ -4,6 +4,7 @@ rewind_source = files('rewind.c')
 app_sources = rewind_source + files(
   'archive.c',
   'capture.c',
+  'complete.c',
   'diff.c',
   'gates.c',
   'main.c',

@@ -1,7 +1,10 @@
 #include "app/options.h"
 
+#include "app/complete.h"
 #include "diagnose/gate.h"
 #include "source/traced.h"
+
+#include <stdlib.h>
 
 #define DAY_S 86400.0
 
@@ -24,16 +27,21 @@ static gboolean parse_seconds (const char *name, const char *text, double least,
   return TRUE;
 }
 
+/* Returns: (transfer full) */
+static char *list_formats (void) {
+  GString *names = g_string_new (NULL);
+  for (const GtopFormat *format = gtop_formats; format->name; format++)
+    g_string_append_printf (names, "%s%s", names->len ? ", " : "", format->name);
+  return g_string_free (names, FALSE);
+}
+
 static gboolean parse_format (GtopOptions *self, const char *name, GError **error) {
   self->format = name ? gtop_format_find (name) : self->output ? gtop_format_of_path (self->output) : NULL;
   if (self->format && self->format->is_document && self->batch)
     return refuse (error, "%s is one document for the whole run; use --report, not --batch",
                    self->format->name);
-  g_autoptr (GString) names = g_string_new (NULL);
-  for (const GtopFormat *format = gtop_formats; format->name; format++)
-    g_string_append_printf (names, "%s%s", names->len ? ", " : "", format->name);
-  return !name || self->format ||
-         refuse (error, "there is no format \"%s\"; choose from %s", name, names->str);
+  g_autofree char *names = list_formats ();
+  return !name || self->format || refuse (error, "there is no format \"%s\"; choose from %s", name, names);
 }
 
 static gboolean parse_sort (GtopOptions *self, const char *key, GError **error) {
@@ -102,6 +110,8 @@ gboolean gtop_options_parse (GtopOptions *self, char **arguments, GError **error
                   *sort = NULL, *pid = NULL;
   g_auto (GStrv) conditions = NULL;
   *self = (GtopOptions){ .delay_ns = GTOP_SECOND, .window_ns = 5 * GTOP_SECOND };
+  g_autofree char *formats = list_formats (), *format_help = g_strconcat ("One of ", formats, NULL);
+  /* Completion reads this table too, and tests/live/test_install.py holds docs/cli.md to it. */
   const GOptionEntry entries[] = {
     { "pid", 'p', 0, G_OPTION_ARG_STRING, &pid, "Watch a running process", "PID" },
     { "delay", 'd', 0, G_OPTION_ARG_STRING, &delay, "Time between ticks (default 1)", "SECS" },
@@ -116,8 +126,7 @@ gboolean gtop_options_parse (GtopOptions *self, char **arguments, GError **error
     { "functions", 0, 0, G_OPTION_ARG_NONE, &self->functions, "Sample hot functions from the start", NULL },
     { "follow", 'F', 0, G_OPTION_ARG_NONE, &self->follow,
       "Keep reading a growing PATH, as the dashboard does", NULL },
-    { "format", 'f', 0, G_OPTION_ARG_STRING, &format, "text (default), json, csv, html, dot or perfetto",
-      "FORMAT" },
+    { "format", 'f', 0, G_OPTION_ARG_STRING, &format, format_help, "FORMAT" },
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output,
       "Write there, in the format that its suffix names", "FILE" },
     { "diff", 0, 0, G_OPTION_ARG_NONE, &self->diff, "Compare two traces or recordings: --diff A B", NULL },
@@ -135,6 +144,10 @@ gboolean gtop_options_parse (GtopOptions *self, char **arguments, GError **error
       "PIPELINE... | PATH | - | -- COMMAND..." },
     { 0 },
   };
+  if (arguments[0] && g_strcmp0 (arguments[1], "--complete") == 0) {
+    gtop_complete (entries, arguments + 2);
+    exit (0);
+  }
   g_autoptr (GOptionContext) context = g_option_context_new (NULL);
   g_option_context_set_summary (
       context,
@@ -144,7 +157,8 @@ gboolean gtop_options_parse (GtopOptions *self, char **arguments, GError **error
       "After --, any program is run with the tracer. With no input, lists the processes that have it.");
   g_option_context_set_description (
       context,
-      "Example:\n  gst-top \"videotestsrc ! videoconvert ! identity sleep-time=20000 ! fakesink\"\n");
+      "Example:\n  gst-top \"videotestsrc ! videoconvert ! identity sleep-time=20000 ! fakesink\"\n\n"
+      "The manual page has more: man gst-top");
   g_option_context_add_main_entries (context, entries, NULL);
   g_auto (GStrv) left = split_off_command (self, arguments);
   g_autoptr (GError) complaint = NULL;

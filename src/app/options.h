@@ -19,7 +19,7 @@ typedef struct {
   int pid;
 } GtopOptions;
 
-/* Errors are GTOP_ERROR_USAGE. --help prints and exits. */
+/* Errors are GTOP_ERROR_USAGE. --help and --complete print and exit. */
 gboolean gtop_options_parse (GtopOptions *self, char **arguments, GError **error);
 void gtop_options_clear (GtopOptions *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GtopOptions, gtop_options_clear)
