@@ -56,8 +56,8 @@ def main() -> None:
         for habit in "even", "worker":
             accuracy(f"unpaced, {habit}", UNPACED.format(buffers=-1), habit, 5, options.rounds)
     if "live" in options.what:
-        for rate, habit in (50, "even"), (60, "even"), (60, "even,confined"):
-            accuracy(f"live at {rate} fps, {habit}", LIVE.format(rate=rate), habit, 15, options.rounds)
+        for rate, habit in (60, "even"), (30, "even,confined"), (50, "even,confined"), (60, "even,confined,napper"):
+            accuracy(f"live at {rate} fps, {habit}", LIVE.format(rate=rate), habit, 30, options.rounds)
     if "cost" in options.what:
         cost("one busy thread", UNPACED.format(buffers=2000), options.rounds)
         cost("the same beside a live source", UNPACED.format(buffers=2000) + " " + PACER, options.rounds)

@@ -62,7 +62,7 @@ live_tests = [
 foreach name : unit_tests
   test(name,
     executable('test_' + name, 'unit/test_' + name + '.c', name == 'tape' ? rewind_source : [],
-      name == 'late' ? pace_sources : [],
+      name in ['late', 'functions'] ? pace_sources : [],
       dependencies: [support, source, export, ui, gst]),
     protocol: 'tap', suite: 'unit', depends: test_programs, timeout: 120)
 endforeach

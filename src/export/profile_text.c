@@ -54,7 +54,7 @@ static void append_profile (GString *out, const GArray *functions, guint n_rows,
   for (guint i = 0; i < n_rows; i++) {
     const GtopFunction *function = &g_array_index (functions, GtopFunction, i);
     g_autofree char *label = gtop_function_label (function);
-    g_string_append_printf (out, "    %5.1f%%  ", function->percent);
+    g_string_append_printf (out, "    %6s  ", gtop_function_share (function).text);
     append_padded (out, function->module, width, ascii);
     append_padded (g_string_append (out, "  "), label, 0, ascii);
     g_string_append_c (out, '\n');

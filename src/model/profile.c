@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#define COARSE_SHARE 0.1 /* of an element's samples */
-#define PACED_SHARE 0.02 /* of its time, that some element waits for the clock */
+#define IN_STEP_SHARE 0.1 /* of an element's samples */
+#define PACED_SHARE 0.02  /* of its time, that some element waits for the clock */
 
 const GtopStageCounter gtop_stage_counters[] = {
   { "voluntary_switches_per_s", "SLEEPS/S", GTOP_VOLUNTARY_SWITCHES, GTOP_SPAN, GTOP_SECOND, FALSE },
@@ -35,13 +35,14 @@ static double count_samples (const GtopElement *element) {
 }
 
 const char *gtop_functions_caveat (const GtopElement *element) {
-  if (gtop_value (&element->counters, GTOP_SAMPLES) <= COARSE_SHARE * count_samples (element))
+  if (gtop_value (&element->counters, GTOP_SAMPLES) <= IN_STEP_SHARE * count_samples (element))
     return NULL;
   GTOP_EACH (GtopElement, other, element->figures->elements)
     if (other->entry->pipeline == element->entry->pipeline &&
         other->times.in[GTOP_CLOCK] > PACED_SHARE * other->span)
-      return "The shares may be far off: these samples came at the kernel's tick, which can keep step with a "
-             "paced pipeline. To be sure, run it unpaced.";
+      return "The shares are unknown: frames keep step with the kernel's tick, so samples catch the same "
+             "moments of each, and there is no time to spare for shifting them. Run it unpaced, or allow "
+             "perf_event_open.";
   return NULL;
 }
 
@@ -55,14 +56,22 @@ static int compare_functions (gconstpointer left, gconstpointer right) {
 GArray *gtop_element_functions (const GtopElement *element, double *samples) {
   GArray *functions = g_array_new (FALSE, FALSE, sizeof (GtopFunction));
   *samples = count_samples (element);
+  double whole = gtop_functions_caveat (element) ? NAN : *samples;
   for (guint i = 0; element->functions && i < element->functions->len; i++) {
     const GtopHeat *heat = &g_array_index (element->functions, GtopHeat, i);
     GtopFunction function = { heat->entity->name, heat->entity->type ? heat->entity->type : "?",
-                              heat->entity->missing, heat->samples, 100 * heat->samples / *samples };
+                              heat->entity->missing, heat->samples, 100 * heat->samples / whole };
     g_array_append_val (functions, function);
   }
   g_array_sort (functions, compare_functions);
   return functions;
+}
+
+GtopText gtop_function_share (const GtopFunction *self) {
+  GtopText share = { "-" };
+  if (!isnan (self->percent))
+    g_snprintf (share.text, sizeof share.text, "%.1f%%", self->percent);
+  return share;
 }
 
 char *gtop_function_label (const GtopFunction *self) {

@@ -27,6 +27,12 @@ gboolean gtop_proc_read_task (int pid, int tid, const char *file, char *text, gs
   return gtop_proc_read (path, text, size);
 }
 
+guint64 gtop_proc_tick_ns (void) {
+  struct timespec tick = { 0 };
+  clock_getres (CLOCK_MONOTONIC_COARSE, &tick);
+  return MAX ((guint64) tick.tv_nsec, GTOP_MS);
+}
+
 int gtop_proc_own_tid (void) {
   return (int) syscall (SYS_gettid);
 }

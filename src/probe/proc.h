@@ -18,6 +18,8 @@ static inline guint64 gtop_clock_ns (clockid_t clock) {
   return clock_gettime (clock, &now) == 0 ? (guint64) now.tv_sec * GTOP_SECOND + (guint64) now.tv_nsec : 0;
 }
 
+/* The time between two of the kernel's ticks. */
+guint64 gtop_proc_tick_ns (void);
 int gtop_proc_own_tid (void);
 clockid_t gtop_proc_thread_clock (int tid);
 /* Returns 0 once the thread has exited. */

@@ -2,6 +2,7 @@
 #include "tracer/hooks.h"
 
 #include "tracer/route.h"
+#include "tracer/stagger.h"
 #include "tracer/transit.h"
 
 /* Latency is followed for every buffer up to 2,000 a second and in bursts of 200, and sampled above that. */
@@ -167,6 +168,11 @@ static ALWAYS_INLINE void push_pre (guint64 now, GstPad *pad, GstBuffer *first, 
     if (sender->kind == GTOP_FRAME_LOOP && route->caller)
       note_loop_output (thread, route, buffers);
     born = trace_departure (sender, route, first, now);
+    if (G_UNLIKELY (GTOP_LOAD (gtop_stagger_mode)) && route->caller) {
+      gtop_stagger (thread, route->caller, now);
+      sender = thread->top; /* the stack may have moved */
+      now = thread->slice_start;
+    }
   }
 
   GtopFrame *frame;
@@ -227,9 +233,12 @@ static void on_push_post (GObject *tracer, guint64 now, GstPad *pad, GstFlowRetu
   if (G_UNLIKELY (!thread))
     return;
   const GtopFrame *frame = gtop_thread_leave (thread, pad, GTOP_FRAME_BUFFER, now);
-  if (G_UNLIKELY (frame && frame->traced) && frame->born && frame->samples &&
-      frame->cell->node->role == GTOP_ROLE_SINK)
-    gtop_tally_add (&frame->cell->latency, now - frame->born, 1);
+  if (G_UNLIKELY (frame && frame->traced) && frame->samples && frame->cell->node->role == GTOP_ROLE_SINK) {
+    if (frame->born)
+      gtop_tally_add (&frame->cell->latency, now - frame->born, 1);
+    if (GTOP_LOAD (gtop_stagger_mode))
+      gtop_stagger (thread, frame->cell, now);
+  }
   if (G_UNLIKELY (result != GST_FLOW_OK))
     note_loop_result (thread, result);
 }

@@ -6,6 +6,7 @@
 
 #define MAX_CAPS_BYTES 1024
 #define MAX_GHOST_DEPTH 256
+#define SHORT_RING_US 50000
 
 static void set_description (GtopEntity **slot, const GtopEntity *draft) {
   GTOP_LOCKED;
@@ -192,6 +193,9 @@ static void inspect_element (GtopNode *node, GstElement *element) {
   if (node->role != GTOP_ROLE_BIN) {
     draft.flags = element_flags (node, element);
     describe_threads (&draft, element);
+    guint64 ring_us;
+    GTOP_STORE (node->has_short_ring,
+                gtop_read_property (element, "buffer-time", &ring_us) && ring_us < SHORT_RING_US);
   }
   if (!parent)
     describe_pipeline (&draft, node, element);

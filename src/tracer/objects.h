@@ -37,6 +37,7 @@ typedef struct {
   /* Written by hooks, read anywhere, with GTOP_LOAD and GTOP_STORE. */
   GtopActivity loop_activity;
   gboolean live, buffering;
+  gboolean has_short_ring;             /* an audio device that a few ms of delay could starve */
   guint64 playing_since, paused_since; /* the later of the two holds */
   guint32 latency_ms, flushes;
 

@@ -2,6 +2,7 @@
 
 #include "tracer/pulse.h"
 #include "tracer/sites.h"
+#include "tracer/stagger.h"
 #include "tracer/workers.h"
 
 #define EAGER_POLLS 5 /* a thread is born with every signal blocked, so a new one is tried again at once */
@@ -32,7 +33,8 @@ struct GtopProfiler {
   int signal;
   guint polls, groups_allowed;
   gboolean is_paced; /* by a clock, which the kernel's tick can keep step with */
-  GtopTick *coarse;  /* each element's samples since the last tick that were taken at the kernel's */
+  gboolean has_short_ring;
+  GtopTick *in_step; /* each element's samples since the last tick that were taken in step with its frames */
 };
 
 #define EACH_TARGET(target, self)                                                                            \
@@ -55,15 +57,16 @@ GtopProfiler *gtop_profiler_new (void) {
   GtopProfiler *self = g_new (GtopProfiler, 1);
   *self = (GtopProfiler){ .targets = g_hash_table_new_full (NULL, NULL, NULL, target_free),
                           .sites = gtop_sites_new (),
-                          .coarse = gtop_tick_new (),
+                          .in_step = gtop_tick_new (),
                           .groups_allowed = gtop_event_groups_allowed () };
   return self;
 }
 
 void gtop_profiler_free (GtopProfiler *self) {
+  GTOP_STORE (gtop_stagger_mode, GTOP_STAGGER_OFF);
   g_hash_table_unref (self->targets);
   gtop_pulse_release_signal ();
-  gtop_tick_free (self->coarse);
+  gtop_tick_free (self->in_step);
   gtop_sites_free (self->sites);
   g_free (self);
 }
@@ -92,11 +95,12 @@ static gboolean is_fine (const Target *target) {
 }
 
 static void drain (GtopProfiler *self, Target *target) {
+  gboolean is_in_step = !is_fine (target) && gtop_stagger_was_withheld (gtop_now ());
   for (GtopHit hit; target->pulse && gtop_pulse_next (target->pulse, &hit);) {
     guint32 element_id = element_of (target, hit.cell);
     add_hit (target, element_id);
-    if (element_id && !is_fine (target))
-      gtop_counters_put (gtop_tick_counters (self->coarse, element_id), GTOP_SAMPLES, 1);
+    if (element_id && is_in_step)
+      gtop_counters_put (gtop_tick_counters (self->in_step, element_id), GTOP_SAMPLES, 1);
     if (element_id)
       gtop_sites_add (self->sites, element_id, hit.address);
   }
@@ -128,12 +132,19 @@ static void open_groups (const GtopProfiler *self, Target *target) {
   target->has_tried_groups = TRUE;
 }
 
-static gboolean is_paced (const GtopThread *thread) {
+static void note_pacing (GtopProfiler *self, const GtopThread *thread) {
   GTOP_LOCKED;
-  GTOP_EACH (GtopCell, cell, thread->cells)
-    if (GTOP_LOAD (cell->node->live) || GTOP_LOAD (cell->spent[GTOP_DOING_CLOCK].off) > 0)
-      return TRUE;
-  return FALSE;
+  GTOP_EACH (GtopCell, cell, thread->cells) {
+    self->is_paced |= GTOP_LOAD (cell->node->live) || gtop_paced_ns (cell) > 0;
+    self->has_short_ring |= GTOP_LOAD (cell->node->has_short_ring);
+  }
+}
+
+static GtopStaggerMode stagger_mode (const GtopProfiler *self) {
+  EACH_TARGET (target, self)
+  if (target->pulse && !is_fine (target))
+    return self->has_short_ring ? GTOP_STAGGER_BARRED : GTOP_STAGGER_ON;
+  return GTOP_STAGGER_OFF;
 }
 
 /* Returns whether it has come to want the other kind of pulse. */
@@ -192,7 +203,7 @@ void gtop_profiler_poll (GtopProfiler *self) {
   self->polls++;
   g_autoptr (GPtrArray) threads = gtop_copy_list (gtop_tracer.threads, gtop_thread_unref);
   GTOP_EACH (GtopThread, thread, threads)
-    self->is_paced = self->is_paced || is_paced (thread);
+    note_pacing (self, thread);
   GTOP_EACH (GtopThread, thread, threads) {
     target = GTOP_LOAD (thread->ended_at) ? NULL : follow (self, thread->tid, thread);
     if (target && !target->has_tried_groups && GTOP_LOAD (thread->owner_id))
@@ -204,6 +215,7 @@ void gtop_profiler_poll (GtopProfiler *self) {
     follow (self, worker->tid, NULL)->owner_id = worker->owner_id;
   }
   g_hash_table_foreach_remove (self->targets, is_stale, self);
+  GTOP_STORE (gtop_stagger_mode, stagger_mode (self));
 }
 
 /* The element on a thread whose CPU time in @tick is least accounted for by samples. */
@@ -263,9 +275,9 @@ GtopTick *gtop_profiler_extend (GtopProfiler *self, const GtopTick *tick) {
   g_autoptr (GtopTick) sites = gtop_sites_take (self->sites);
   gtop_tick_merge (extended, tick);
   gtop_tick_merge (extended, sites);
-  gtop_tick_merge (extended, self->coarse);
-  gtop_tick_free (self->coarse);
-  self->coarse = gtop_tick_new ();
+  gtop_tick_merge (extended, self->in_step);
+  gtop_tick_free (self->in_step);
+  self->in_step = gtop_tick_new ();
   extended->time_ns = tick->time_ns;
   extended->flags = tick->flags;
   gtop_counters_put (gtop_tick_counters (extended, GTOP_PROCESS_ID), GTOP_SAMPLES, 0);

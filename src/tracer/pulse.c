@@ -4,8 +4,11 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-#define PERIOD_NS (2 * GTOP_MS) /* the kernel looks at CPU timers once a tick, which is often longer */
-#define FINE_PERMILLE 977       /* of the other period: much the same weight, and no round number */
+#define PERIOD_NS (2 * GTOP_MS) /* or the kernel's tick, where that is longer */
+/* The kernel looks at a POSIX timer once a tick. It must be due every time, or whether a frame is sampled
+ * would depend on whether the one before was. */
+#define TIMER_NS (10 * GTOP_US)
+#define FINE_PERMILLE 977 /* of the other period: much the same weight, and no round number */
 #define RING_HITS 256
 #define MAX_PULSES (2 * GTOP_MAX_THREADS)
 #define SPARE_SIGNALS 8
@@ -101,9 +104,8 @@ void gtop_pulse_release_signal (void) {
 }
 
 guint64 gtop_pulse_period_ns (gboolean is_fine) {
-  struct timespec tick = { 0 };
-  clock_getres (CLOCK_MONOTONIC_COARSE, &tick);
-  return MAX (PERIOD_NS, (guint64) tick.tv_nsec) * (is_fine ? FINE_PERMILLE : 1000) / 1000;
+  guint64 tick_ns = gtop_proc_tick_ns ();
+  return MAX (PERIOD_NS, tick_ns) * (is_fine ? FINE_PERMILLE : 1000) / 1000;
 }
 
 /* Returns TRUE if it is stopped and no handler is left in it. */
@@ -120,8 +122,7 @@ static gboolean start_timer (GtopPulse *self, int tid) {
   if (timer_create (gtop_proc_thread_clock (tid), &event, &self->timer) != 0)
     return FALSE;
   timer_settime (self->timer, 0,
-                 &(struct itimerspec){ .it_interval.tv_nsec = PERIOD_NS, .it_value.tv_nsec = PERIOD_NS },
-                 NULL);
+                 &(struct itimerspec){ .it_interval.tv_nsec = TIMER_NS, .it_value.tv_nsec = TIMER_NS }, NULL);
   return TRUE;
 }
 
@@ -159,9 +160,12 @@ void gtop_pulse_stop (GtopPulse *self) {
 }
 
 gboolean gtop_pulse_next (GtopPulse *self, GtopHit *hit) {
-  if (self->taken == GTOP_ACQUIRE (self->written))
-    return FALSE;
-  *hit = self->ring[self->taken % RING_HITS];
-  GTOP_PUBLISH (self->taken, self->taken + 1);
-  return TRUE;
+  static unsigned lottery = 1; /* thins out a quick tick's hits; GLib's generator is the program's */
+  while (self->taken != GTOP_ACQUIRE (self->written)) {
+    *hit = self->ring[self->taken % RING_HITS];
+    GTOP_PUBLISH (self->taken, self->taken + 1);
+    if (gtop_pulse_is_fine (self) || (guint64) rand_r (&lottery) % PERIOD_NS < gtop_proc_tick_ns ())
+      return TRUE;
+  }
+  return FALSE;
 }

@@ -4,6 +4,7 @@
 
 #include "probe/effort.h"
 #include "tracer/flight.h"
+#include "tracer/phase.h"
 
 /* A slice shorter than this is taken as all CPU, since reading the CPU clock is a system call. Where a wait
  * is expected the bar is lower, as a hand-over between threads can be that quick. */
@@ -29,6 +30,10 @@ typedef struct {
   gboolean retired;   /* the collector has seen the last of it */
   gboolean announced; /* the collector's, with the next */
   GtopSpent reported[GTOP_N_ACTIVITIES];
+  struct {
+    guint64 paced_ns, last_at, deadline;
+    GtopPhases phases;
+  } stagger; /* the thread's alone */
 } GtopCell;
 
 typedef enum {

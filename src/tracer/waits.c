@@ -1,6 +1,6 @@
 #include "tracer/hooks.h"
 
-#include "tracer/thread.h"
+#include "tracer/stagger.h"
 
 /* The methods that are wrapped. A subclass with a method of its own is left alone: those that matter chain
  * up. */
@@ -21,8 +21,13 @@ static void end_wait (gconstpointer object) {
 }
 
 static GstClockReturn timed_clock_wait (GstClock *clock, GstClockEntry *entry, GstClockTimeDiff *jitter) {
+  gboolean staggers = GTOP_LOAD (gtop_stagger_mode) && gtop_thread;
+  if (staggers)
+    gtop_stagger_note_wait (gtop_thread, clock, entry, FALSE);
   begin_wait (clock, GTOP_DOING_CLOCK);
   GstClockReturn result = clock_wait (clock, entry, jitter);
+  if (staggers && gtop_thread)
+    gtop_stagger_note_wait (gtop_thread, clock, entry, TRUE);
   end_wait (clock);
   return result;
 }

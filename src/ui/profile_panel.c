@@ -13,7 +13,7 @@
 static void draw_function (GtopPane row, const GtopFunction *function, int module_width) {
   g_autofree char *label = gtop_function_label (function);
   int module_left = BAR_LEFT + BAR_WIDTH + 1;
-  gtop_pane_printf (row, 1, 0, GTOP_STYLE_TEXT, "%5.1f%%", function->percent);
+  gtop_pane_printf (row, 1, 0, GTOP_STYLE_TEXT, "%6s", gtop_function_share (function).text);
   gtop_draw_state_bar (gtop_pane_part (row, BAR_LEFT, 0, BAR_WIDTH, 1), GTOP_CPU, function->percent);
   gtop_pane_name (gtop_pane_part (row, module_left, 0, module_width, 1), GTOP_STYLE_TEXT, function->module);
   gtop_pane_text (row, module_left + module_width + 2, 0,

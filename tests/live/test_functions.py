@@ -17,6 +17,11 @@ def split(buffers=-1):
     return f"fakesrc num-buffers={buffers} ! split name=work ! fakesink"
 
 
+def paced(sink="", rate=50):
+    """At 50 fps, frames keep step with a tick of 100, 250, 300 or 1,000 Hz."""
+    return f"videotestsrc is-live=true ! video/x-raw,width=16,height=16,framerate={rate}/1 ! split name=work ! fakesink {sink}"
+
+
 def shares(report):
     return {(row["module"], row["name"]): row["pct"] for row in report["by"]["work"]["functions"]}
 
@@ -44,14 +49,17 @@ class SplitCase(ProgramCase):
 
 
 class Inputs(SplitCase):
-    def test_paced_split_is_right_or_says_why_not(self):
-        paced = "videotestsrc is-live=true ! video/x-raw,width=16,height=16,framerate=60/1 ! split name=work ! fakesink"
-        self.env["SPLIT_HABIT"] = "even"
-        report = self.report("--functions", "-t", 5, paced)
-        if not report["by"]["work"]["functions_caveat"]:
-            self.assert_named(report, margin=18)
+    def test_paced_split(self):
+        for habits in "even", "even,confined,napper":
+            with self.subTest(habits):
+                self.env["SPLIT_HABIT"] = habits
+                self.assert_named(self.report("--functions", "-t", 8, paced()), margin=18)
+
+    def test_frames_with_no_time_to_spare_are_left_in_step(self):
         self.env["SPLIT_HABIT"] = "confined"
-        self.assertIn("may be far off", self.top("-r", "--functions", "-t", 2, paced.replace("60/1", "47/1")).stdout)
+        work = self.report("--functions", "-t", 1.2, paced("sync=true ts-offset=-100000000", 47))["by"]["work"]
+        self.assertIn("unknown", work["functions_caveat"])
+        self.assertEqual({row["pct"] for row in work["functions"]}, {None})
 
     def test_time_in_the_kernel_counts(self):
         reader = "filesrc name=work location=/dev/urandom blocksize=1000000 ! fakesink"

@@ -1,6 +1,7 @@
 /* split: a filter that spends three quarters of its CPU time in one function, and a quarter in another.
  * SPLIT_HABIT in the environment lists how else it behaves:
  *   even     every buffer takes the same time
+ *   napper   it then sleeps, and checks that nothing cuts the sleep short
  *   worker   it does that on a helper thread
  *   deaf     the helper blocks every signal
  *   confined the process has a seccomp filter, which ends it for calling perf_event_open
@@ -17,6 +18,7 @@
 #include <sys/time.h>
 
 #define MEAN_ROUNDS 400000 /* of a quarter; a few ms for the whole */
+#define NAP_NS 1000000
 #define USURP_AT 50
 #define USURP_PATIENCE_US (2 * G_TIME_SPAN_SECOND)
 
@@ -42,11 +44,12 @@ static gboolean has_habit (const char *habit) {
   return habits && strstr (habits, habit);
 }
 
-/* The length varies, or it could fall into step with the kernel's tick. */
 static void spin (void) {
   guint rounds = has_habit ("even") ? MEAN_ROUNDS : g_random_int_range (MEAN_ROUNDS / 2, MEAN_ROUNDS * 3 / 2);
   three_quarters (3 * rounds);
   one_quarter (rounds);
+  if (has_habit ("napper"))
+    g_assert_cmpint (nanosleep (&(struct timespec){ .tv_nsec = NAP_NS }, NULL), ==, 0);
 }
 
 static void work (gpointer job, gpointer self) {

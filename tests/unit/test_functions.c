@@ -6,6 +6,7 @@
 #include "source/namer.h"
 #include "source/symbols.h"
 #include "support/desk.h"
+#include "tracer/phase.h"
 
 #include <linux/perf_event.h>
 #include <string.h>
@@ -184,6 +185,55 @@ static void test_reports (Desk *desk, gconstpointer unused) {
   g_assert_null (strchr (text->str, '\033'));
 }
 
+static void test_shares_in_step_are_unknown (Desk *desk, gconstpointer unused) {
+  gtop_counters_put (rig_counters (desk->rig, "inference"), GTOP_SAMPLES, 100);
+  rig_spend (desk->rig, "inference", GTOP_WAIT, 680);
+  rig_spend (desk->rig, "sink", GTOP_CLOCK, 100);
+  sample_inference (desk);
+  g_autoptr (GtopFigures) figures = gtop_figures_new (rig_model (desk->rig), GTOP_SCOPE_WINDOW, FALSE);
+  GtopReport report = { figures, rig_verdicts (desk->rig), gtop_metric_find ("busy"),
+                        .is_one_of_many = TRUE };
+  g_autoptr (GString) json = g_string_new (NULL), text = g_string_new (NULL);
+  gtop_export_json (&report, json);
+  gtop_export_text (&report, text);
+  g_assert_nonnull (strstr (json->str, "\"convolve\",\"module\":\"libnet.so\",\"pct\":null,\"samples\":150"));
+  g_assert_nonnull (strstr (text->str, "     -  libnet.so     convolve\n"));
+  g_assert_nonnull (strstr (text->str, "The shares are unknown"));
+}
+
+/* Frames of 2 ms, the first 75% of it in one function, are sampled at the tick alone. */
+static void test_staggered_frames_are_sampled_evenly (void) {
+  static const guint rates[] = { 10, 24, 25, 30, 50, 60, 100, 120, 250 }, hertz[] = { 100, 250, 300, 1000 };
+  for (guint i = 0; i < G_N_ELEMENTS (rates) * G_N_ELEMENTS (hertz); i++) {
+    guint64 rate = rates[i / G_N_ELEMENTS (hertz)], tick = GTOP_SECOND / hertz[i % G_N_ELEMENTS (hertz)];
+    GtopPhases phases = { 0 };
+    double in_first = 0, samples = 0;
+    for (guint64 frame = 0; frame < 20000; frame++) {
+      guint64 start = frame * GTOP_SECOND / rate + i * 137 * GTOP_US;
+      guint64 delay = gtop_phases_note (&phases, start, tick) ? gtop_phases_delay (&phases, start, tick) : 0;
+      g_assert_cmpuint (delay, <=, tick + tick / GTOP_PHASES);
+      for (guint64 at = tick - (start + delay) % tick; at < 2 * GTOP_MS; at += tick, samples++)
+        in_first += at < 1500 * GTOP_US;
+    }
+    g_assert_cmpfloat_with_epsilon (100 * in_first / samples, 75, 2);
+  }
+}
+
+static void test_only_frames_in_step_are_delayed (void) {
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  GtopPhases ntsc = { 0 }, uneven = { 0 }, even = { 0 };
+  guint64 tick = 4 * GTOP_MS, delay = 0, needless = 0;
+  for (guint64 frame = 0; frame < 3200; frame++) {
+    gboolean is_known = frame >= 64;
+    needless += gtop_phases_note (&ntsc, frame * 1001 * GTOP_SECOND / 30000, tick) && is_known;
+    needless += gtop_phases_note (&uneven, g_rand_int (random), tick) && is_known;
+    g_assert_true (gtop_phases_note (&even, frame * GTOP_SECOND / 60, tick));
+    delay += gtop_phases_delay (&even, frame * GTOP_SECOND / 60, tick);
+  }
+  g_assert_cmpuint (needless, ==, 0);
+  g_assert_cmpuint (delay / 3200, <, 600 * GTOP_US);
+}
+
 static void test_cpu_per_buffer (void) {
   g_autoptr (Rig) rig = rig_new ("src ! work ! sink");
   rig_rate (rig, 10);
@@ -202,6 +252,10 @@ int main (int argc, char **argv) {
   g_test_add_func ("/functions/usage-agrees-with-rusage", test_usage_agrees_with_rusage);
   g_test_add_func ("/functions/group-counts-both-or-neither", test_group_counts_both_or_neither);
   g_test_add_func ("/functions/cpu-per-buffer", test_cpu_per_buffer);
+  g_test_add_func ("/functions/staggered-frames-are-sampled-evenly",
+                   test_staggered_frames_are_sampled_evenly);
+  g_test_add_func ("/functions/only-frames-in-step-are-delayed", test_only_frames_in_step_are_delayed);
+  desk_add ("/functions/shares-in-step-are-unknown", NULL, test_shares_in_step_are_unknown);
   desk_add ("/functions/details", NULL, test_details);
   desk_add ("/functions/reports", NULL, test_reports);
   return g_test_run ();
