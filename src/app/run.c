@@ -50,7 +50,7 @@ static void write_figures (Run *self, gboolean whole_run, const GtopFormat *form
   g_autoptr (GtopFigures) figures =
       gtop_figures_new (self->model, whole_run ? GTOP_SCOPE_RUN : GTOP_SCOPE_WINDOW, FALSE);
   g_autoptr (GPtrArray) previous = self->verdicts;
-  self->verdicts = gtop_diagnose (self->model, whole_run, previous);
+  self->verdicts = gtop_diagnose_figures (figures, previous);
   g_autoptr (GString) text = g_string_new (NULL);
   g_autoptr (GError) error = NULL;
   GtopReport report = { figures,

@@ -52,13 +52,15 @@ static void make_figures (GtopScreen *self) {
 static void make_verdicts (GtopScreen *self) {
   g_autoptr (GPtrArray) previous = self->verdicts;
   GPtrArray *latest = shown (self) == &self->live && !self->whole_run ? self->live.verdicts : NULL;
-  self->verdicts =
-      latest ? g_ptr_array_ref (latest) : gtop_diagnose (shown (self)->model, self->whole_run, previous);
+  self->verdicts = latest ? g_ptr_array_ref (latest) : gtop_diagnose_figures (self->figures, previous);
   self->are_verdicts_old = FALSE;
 }
 
 static void judge (GtopScreen *self) {
-  gtop_subject_judge (&self->live);
+  gboolean shows_window = shown (self) == &self->live && !self->whole_run;
+  if (shows_window && !self->figures)
+    make_figures (self);
+  gtop_subject_judge (&self->live, shows_window ? self->figures : NULL);
   self->must_judge = FALSE;
 }
 
@@ -66,7 +68,6 @@ static gboolean is_large (const GtopScreen *self) {
   return self->live.model->entries->len >= MANY_ENTRIES;
 }
 
-/* With a large model, a key does not wait for the verdicts; they follow a moment later. */
 /* A process that is seen from outside has no tracer to ask. */
 static gboolean can_sample (const GtopScreen *self) {
   GTOP_EACH (GtopElement, element, self->figures->elements)
@@ -75,6 +76,7 @@ static gboolean can_sample (const GtopScreen *self) {
   return self->source->sample && !self->has_ended;
 }
 
+/* With a large model, a key does not wait for the verdicts; they follow a moment later. */
 static GtopScene scene_of (GtopScreen *self) {
   const GtopSubject *subject = shown (self);
   if (!self->figures)

@@ -27,9 +27,10 @@ void gtop_subject_note (GtopSubject *self, GtopTopic topic, const char *text) {
   gtop_journal_add (&self->journal, self->model->time_ns, topic, text);
 }
 
-void gtop_subject_judge (GtopSubject *self) {
+void gtop_subject_judge (GtopSubject *self, const GtopFigures *window) {
   g_autoptr (GPtrArray) previous = self->verdicts;
-  self->verdicts = gtop_diagnose (self->model, FALSE, previous);
+  self->verdicts =
+      window ? gtop_diagnose_figures (window, previous) : gtop_diagnose (self->model, FALSE, previous);
   GTOP_EACH (GtopVerdict, verdict, self->verdicts)
     if (!gtop_verdicts_include (previous, verdict))
       gtop_subject_note (self, GTOP_TOPIC_VERDICT, verdict->text);

@@ -21,7 +21,8 @@ void gtop_subject_clear (GtopSubject *self);
 
 /* Adds a line to the journal, at the model's time. */
 void gtop_subject_note (GtopSubject *self, GtopTopic topic, const char *text);
-/* Brings the verdicts up to date, and notes those that are new. */
-void gtop_subject_judge (GtopSubject *self);
+/* Brings the verdicts up to date, and notes those that are new. @window is NULL, or the figures of the
+ * window. */
+void gtop_subject_judge (GtopSubject *self, const GtopFigures *window);
 /* Forgets the figures and their history. */
 void gtop_subject_reset (GtopSubject *self);

@@ -13,13 +13,29 @@ typedef struct {
   const GtopModel *model;
   gboolean whole_run;
   const GPtrArray *previous;
-  GtopGraphs *made[GTOP_SCOPE_RUN + 1][2]; /* by scope, and whether steady only */
+  const GtopFigures *shown; /* nullable */
+  /* By scope, and whether steady only. */
+  GtopFigures *figures[GTOP_SCOPE_RUN + 1][2];
+  GtopGraphs *graphs[GTOP_SCOPE_RUN + 1][2];
 } Judge;
 
+/* Returns: (nullable): those with nothing left out, if they are there already. */
+static const GtopFigures *at_hand (const Judge *self, GtopScope scope) {
+  return self->shown && self->shown->scope == scope ? self->shown : self->figures[scope][FALSE];
+}
+
+static const GtopFigures *figures_over (Judge *self, GtopScope scope, gboolean steady_only) {
+  if (!steady_only && at_hand (self, scope))
+    return at_hand (self, scope);
+  return self->figures[scope][steady_only] = gtop_figures_new (self->model, scope, steady_only);
+}
+
 static const GtopGraphs *graphs_over (Judge *self, GtopScope scope, gboolean steady_only) {
-  if (!self->made[scope][steady_only])
-    self->made[scope][steady_only] = gtop_graphs_new (self->model, scope, steady_only);
-  return self->made[scope][steady_only];
+  /* Most of the time there is nothing to leave out. */
+  steady_only = steady_only && !(at_hand (self, scope) && at_hand (self, scope)->is_steady);
+  if (!self->graphs[scope][steady_only])
+    self->graphs[scope][steady_only] = gtop_graphs_new (figures_over (self, scope, steady_only));
+  return self->graphs[scope][steady_only];
 }
 
 static const GtopGraph *same_over (Judge *self, const GtopGraph *graph, GtopScope scope,
@@ -74,10 +90,12 @@ static const GtopGraph *stretch_of_window (Judge *self, const GtopGraph *graph) 
   const GtopGraph *recent = same_over (self, graph, GTOP_SCOPE_RECENT, TRUE);
   if (!is_enough (recent) || recent->span >= window->span)
     return window;
-  g_autoptr (GtopLoads) now = gtop_loads_new (recent), all = gtop_loads_new (window);
-  gboolean moved = gtop_is_saturated (now) &&
-                   (!gtop_is_saturated (all) || gtop_load_culprit (gtop_load_at (now, 0), 0)->entity !=
-                                                    gtop_load_culprit (gtop_load_at (all, 0), 0)->entity);
+  g_autoptr (GtopLoads) now = gtop_loads_new (recent);
+  if (!gtop_is_saturated (now))
+    return window;
+  g_autoptr (GtopLoads) all = gtop_loads_new (window);
+  gboolean moved = !gtop_is_saturated (all) || gtop_load_culprit (gtop_load_at (now, 0), 0)->entity !=
+                                                   gtop_load_culprit (gtop_load_at (all, 0), 0)->entity;
   return moved ? recent : window;
 }
 
@@ -127,24 +145,40 @@ static int compare_severity (gconstpointer a, gconstpointer b) {
   return severity (b) - severity (a);
 }
 
-GPtrArray *gtop_diagnose (const GtopModel *model, gboolean whole_run, const GPtrArray *previous) {
-  if (gtop_model_is_threadless (model))
-    return gtop_estimate (model, whole_run, previous);
-  Judge self = { model, whole_run, previous, { { NULL } } };
+static GPtrArray *judge_graphs (Judge *self) {
+  gboolean whole_run = self->whole_run;
   GPtrArray *verdicts = g_ptr_array_new_with_free_func (gtop_verdict_free);
-  GTOP_EACH (GtopGraph, graph,
-             graphs_over (&self, whole_run ? GTOP_SCOPE_RUN : GTOP_SCOPE_RECENT, FALSE)->graphs)
+  const GtopGraphs *all = graphs_over (self, whole_run ? GTOP_SCOPE_RUN : GTOP_SCOPE_RECENT, FALSE);
+  GTOP_EACH (GtopGraph, graph, all->graphs)
     if (is_worth_judging (graph, whole_run))
-      g_ptr_array_add (verdicts, judge_graph (&self, graph));
-  const GtopEntry *process = gtop_model_find (model, GTOP_PROCESS_ID);
+      g_ptr_array_add (verdicts, judge_graph (self, graph));
+  const GtopEntry *process = gtop_model_find (self->model, GTOP_PROCESS_ID);
   if (verdicts->len == 0 && process && process->entity->missing)
     g_ptr_array_add (verdicts, unknown (NULL, process->entity->missing));
   if (verdicts->len == 0)
     g_ptr_array_add (verdicts,
                      unknown (NULL, whole_run ? "No pipeline ran." : "Waiting for a pipeline to start."));
   g_ptr_array_sort (verdicts, compare_severity);
-  for (GtopScope scope = 0; scope <= GTOP_SCOPE_RUN; scope++)
-    for (guint steady = 0; steady < 2; steady++)
-      g_clear_pointer (&self.made[scope][steady], gtop_graphs_free);
   return verdicts;
+}
+
+static GPtrArray *judge (Judge self) {
+  GtopScope whole = self.whole_run ? GTOP_SCOPE_RUN : GTOP_SCOPE_WINDOW;
+  GPtrArray *verdicts = gtop_model_is_threadless (self.model)
+                            ? gtop_estimate (figures_over (&self, whole, FALSE), self.previous)
+                            : judge_graphs (&self);
+  for (GtopScope scope = 0; scope <= GTOP_SCOPE_RUN; scope++)
+    for (guint steady = 0; steady < 2; steady++) {
+      g_clear_pointer (&self.graphs[scope][steady], gtop_graphs_free);
+      g_clear_pointer (&self.figures[scope][steady], gtop_figures_free);
+    }
+  return verdicts;
+}
+
+GPtrArray *gtop_diagnose (const GtopModel *model, gboolean whole_run, const GPtrArray *previous) {
+  return judge ((Judge){ .model = model, .whole_run = whole_run, .previous = previous });
+}
+
+GPtrArray *gtop_diagnose_figures (const GtopFigures *figures, const GPtrArray *previous) {
+  return judge ((Judge){ figures->model, figures->scope == GTOP_SCOPE_RUN, previous, .shown = figures });
 }

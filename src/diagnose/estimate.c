@@ -268,9 +268,7 @@ static void note_surroundings (GtopVerdict *verdict, const GtopFigures *figures)
             gtop_format_percent (gtop_value (counters, GTOP_LOAD_PEAK_PERMILLE) / per_percent).text));
 }
 
-GPtrArray *gtop_estimate (const GtopModel *model, gboolean whole_run, const GPtrArray *previous) {
-  g_autoptr (GtopFigures) figures =
-      gtop_figures_new (model, whole_run ? GTOP_SCOPE_RUN : GTOP_SCOPE_WINDOW, FALSE);
+GPtrArray *gtop_estimate (const GtopFigures *figures, const GPtrArray *previous) {
   Survey survey = survey_of (figures, previous);
   GtopVerdict *verdict = survey.first.element ? judge_work (&survey) : judge_nothing (&survey);
   if (!survey.first.element)

@@ -5,5 +5,5 @@
 #include "diagnose/verdict.h"
 
 gboolean gtop_model_is_threadless (const GtopModel *model);
-/* As gtop_diagnose. There is one verdict, since such an input does not say what is connected. */
-GPtrArray *gtop_estimate (const GtopModel *model, gboolean whole_run, const GPtrArray *previous);
+/* As gtop_diagnose_figures. There is one verdict, since such an input does not say what is connected. */
+GPtrArray *gtop_estimate (const GtopFigures *figures, const GPtrArray *previous);

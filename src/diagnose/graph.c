@@ -1,20 +1,10 @@
 #include "diagnose/graph.h"
 
-static void graph_free (gpointer data) {
-  GtopGraph *self = data;
-  g_ptr_array_unref (self->pads);
-  g_ptr_array_unref (self->elements);
-  g_ptr_array_unref (self->stages);
-  g_ptr_array_unref (self->sources);
-  g_ptr_array_unref (self->sinks);
-  g_free (self);
-}
-
 static void join (GtopGraphs *all, GtopGraph *graph, GtopPad *pad) {
   if (!pad || all->of_pad[pad->index])
     return;
   all->of_pad[pad->index] = graph;
-  g_ptr_array_add (graph->pads, pad);
+  gtop_arena_append (&all->arena, graph->pads, pad);
 }
 
 static void join_lane (GtopGraphs *all, GtopGraph *graph, const GtopPad *pad) {
@@ -25,35 +15,44 @@ static void join_lane (GtopGraphs *all, GtopGraph *graph, const GtopPad *pad) {
         join (all, graph, sibling);
 }
 
-static void add_stage (GtopGraph *self, GHashTable *seen, GtopStage *stage) {
-  if (stage && g_hash_table_add (seen, stage))
-    g_ptr_array_add (self->stages, stage);
+static void add_stage (GtopGraphs *all, GtopGraph *self, GtopStage *stage) {
+  if (!stage || all->of_stage[stage->index] == self)
+    return;
+  all->of_stage[stage->index] = self;
+  gtop_arena_append (&all->arena, self->stages, stage);
+}
+
+static void explore (GtopGraphs *all, GtopGraph *self, GtopPad *pad) {
+  GtopElement *element = pad->element;
+  gboolean is_new = all->of_element[element->index] != self;
+  all->of_element[element->index] = self;
+  join (all, self, pad->peer);
+  if (is_new || pad->entity->lane)
+    join_lane (all, self, pad);
+  if (is_new)
+    gtop_arena_append (&all->arena, self->elements, element);
+  add_stage (all, self, pad->stage);
+  /* A pad names only its latest thread. */
+  if (is_new && !pad->entity->lane)
+    GTOP_EACH (GtopShare, share, element->shares)
+      if (share->stage->owner == element)
+        add_stage (all, self, share->stage);
+  if (element->entity->role == GTOP_ROLE_SOURCE)
+    gtop_arena_append (&all->arena, self->sources, pad);
+  else if (element->entity->role == GTOP_ROLE_SINK)
+    gtop_arena_append (&all->arena, self->sinks, pad);
 }
 
 static GtopGraph *graph_new (GtopGraphs *all, GtopPad *seed) {
-  GtopGraph *self = g_new (GtopGraph, 1);
-  *self = (GtopGraph){ all->figures,       g_ptr_array_new (), g_ptr_array_new (),    g_ptr_array_new (),
-                       g_ptr_array_new (), g_ptr_array_new (), seed->entry->pipeline, 0 };
-  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+  GtopGraph *self = gtop_arena_new (&all->arena, GtopGraph, 1);
+  const GPtrArray **lists[] = { &self->pads, &self->elements, &self->stages, &self->sources, &self->sinks };
+  for (guint i = 0; i < G_N_ELEMENTS (lists); i++)
+    *lists[i] = gtop_arena_list (&all->arena);
+  self->figures = all->figures;
+  self->pipeline = seed->entry->pipeline;
   join (all, self, seed);
-  GTOP_EACH (GtopPad, pad, self->pads) {
-    GtopElement *element = pad->element;
-    gboolean is_new = g_hash_table_add (seen, element);
-    join (all, self, pad->peer);
-    if (is_new || pad->entity->lane)
-      join_lane (all, self, pad);
-    if (is_new)
-      g_ptr_array_add (self->elements, element);
-    add_stage (self, seen, pad->stage);
-    /* A pad names only its latest thread. */
-    GTOP_EACH (GtopShare, share, element->shares)
-      if (is_new && !pad->entity->lane && share->stage->owner == element)
-        add_stage (self, seen, share->stage);
-    if (element->entity->role == GTOP_ROLE_SOURCE)
-      g_ptr_array_add (self->sources, pad);
-    else if (element->entity->role == GTOP_ROLE_SINK)
-      g_ptr_array_add (self->sinks, pad);
-  }
+  GTOP_EACH (GtopPad, pad, self->pads)
+    explore (all, self, pad);
 
   /* One of a pipeline's streams can end long before the others. */
   double span = 0, least_paused = self->stages->len ? INFINITY : 0;
@@ -68,25 +67,25 @@ static GtopGraph *graph_new (GtopGraphs *all, GtopPad *seed) {
   return self;
 }
 
-GtopGraphs *gtop_graphs_new (const GtopModel *model, GtopScope scope, gboolean steady_only) {
-  GtopGraphs *self = g_new (GtopGraphs, 1);
-  self->figures = gtop_figures_new (model, scope, steady_only);
-  self->graphs = g_ptr_array_new_with_free_func (graph_free);
-  self->of_pad = g_new0 (GtopGraph *, self->figures->pads->len + 1);
+GtopGraphs *gtop_graphs_new (const GtopFigures *figures) {
+  GtopGraphs *self = g_new0 (GtopGraphs, 1);
+  self->figures = figures;
+  self->graphs = gtop_arena_list (&self->arena);
+  self->of_pad = gtop_arena_new (&self->arena, GtopGraph *, figures->pads->len);
+  self->of_element = gtop_arena_new (&self->arena, GtopGraph *, figures->elements->len);
+  self->of_stage = gtop_arena_new (&self->arena, GtopGraph *, figures->stages->len);
   GTOP_EACH (GtopElement, element, self->figures->rows) {
     const GPtrArray *sides[] = { element->outputs, element->inputs };
     for (guint i = 0; i < G_N_ELEMENTS (sides); i++)
       GTOP_EACH (GtopPad, pad, sides[i])
         if (!self->of_pad[pad->index])
-          g_ptr_array_add (self->graphs, graph_new (self, pad));
+          gtop_arena_append (&self->arena, self->graphs, graph_new (self, pad));
   }
   return self;
 }
 
 void gtop_graphs_free (GtopGraphs *self) {
-  g_ptr_array_unref (self->graphs);
-  gtop_figures_free (self->figures);
-  g_free (self->of_pad);
+  gtop_arena_clear (&self->arena);
   g_free (self);
 }
 
@@ -94,7 +93,7 @@ const GtopGraph *gtop_graphs_match (const GtopGraphs *self, const GtopGraph *oth
   const GPtrArray *lists[] = { other->sinks, other->pads };
   for (guint i = 0; i < G_N_ELEMENTS (lists); i++)
     GTOP_EACH (GtopPad, pad, lists[i]) {
-      const GtopPad *same = g_hash_table_lookup (self->figures->by_id, GUINT_TO_POINTER (pad->entity->id));
+      const GtopPad *same = self->figures->of_entry[pad->entry->index];
       if (same)
         return self->of_pad[same->index];
     }

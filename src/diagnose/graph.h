@@ -6,20 +6,22 @@
 
 typedef struct {
   const GtopFigures *figures;
-  GPtrArray *pads, *elements, *stages;
-  GPtrArray *sources, *sinks; /* of GtopPad: the sources' outputs and the sinks' inputs */
-  const GtopEntry *pipeline;  /* nullable */
-  double span;                /* ns for which it was streaming */
+  const GPtrArray *pads, *elements, *stages;
+  const GPtrArray *sources, *sinks; /* of GtopPad: the sources' outputs and the sinks' inputs */
+  const GtopEntry *pipeline;        /* nullable */
+  double span;                      /* ns for which it was streaming */
 } GtopGraph;
 
 /* Every connected graph of one set of figures. */
 typedef struct {
-  GtopFigures *figures;
-  GPtrArray *graphs;
-  GtopGraph **of_pad; /* by the pad's index */
+  const GtopFigures *figures; /* borrowed */
+  const GPtrArray *graphs;
+  GtopGraph **of_pad;                 /* by the pad's index */
+  GtopGraph **of_element, **of_stage; /* the same, but each may be in several: the latest */
+  GtopArena arena;
 } GtopGraphs;
 
-GtopGraphs *gtop_graphs_new (const GtopModel *model, GtopScope scope, gboolean steady_only);
+GtopGraphs *gtop_graphs_new (const GtopFigures *figures);
 void gtop_graphs_free (GtopGraphs *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GtopGraphs, gtop_graphs_free)
 

@@ -13,6 +13,18 @@ gboolean gtop_verdicts_blame (const GPtrArray *verdicts, guint32 element_id) {
   return FALSE;
 }
 
+gboolean *gtop_verdicts_blamed (const GPtrArray *verdicts, const GtopFigures *figures) {
+  gboolean *is_blamed = g_new0 (gboolean, figures->elements->len + 1);
+  GTOP_EACH (GtopVerdict, verdict, verdicts) {
+    const GtopElement *named[] = { gtop_figures_element (figures, verdict->element_id),
+                                   gtop_figures_element (figures, verdict->rival_id) };
+    for (guint i = 0; i < G_N_ELEMENTS (named); i++)
+      if (named[i])
+        is_blamed[named[i]->index] = TRUE;
+  }
+  return is_blamed;
+}
+
 gboolean gtop_verdicts_include (const GPtrArray *verdicts, const GtopVerdict *verdict) {
   if (verdicts)
     GTOP_EACH (GtopVerdict, other, verdicts)

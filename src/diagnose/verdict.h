@@ -1,7 +1,7 @@
 /* Which element limits a pipeline, why, and what to change. A pure function of the model. */
 #pragma once
 
-#include "model/model.h"
+#include "model/figures.h"
 
 /* From the least to the most pressing. */
 typedef enum {
@@ -40,8 +40,12 @@ typedef struct {
 /* Judges the window, or the @whole_run. @previous, if given, is the last result: it settles near ties.
  * Returns: (transfer full): at least one GtopVerdict, the worst first. */
 GPtrArray *gtop_diagnose (const GtopModel *model, gboolean whole_run, const GPtrArray *previous);
+/* The same, and quicker, for whoever has the @figures of that window or run, with nothing left out. */
+GPtrArray *gtop_diagnose_figures (const GtopFigures *figures, const GPtrArray *previous);
 /* Whether one of @verdicts names the element. */
 gboolean gtop_verdicts_blame (const GPtrArray *verdicts, guint32 element_id);
+/* Returns: (transfer full): the same for each of @figures' elements, by its index. */
+gboolean *gtop_verdicts_blamed (const GPtrArray *verdicts, const GtopFigures *figures);
 /* Whether one of @verdicts, which may be NULL, is of the same kind, element and sink as @verdict. */
 gboolean gtop_verdicts_include (const GPtrArray *verdicts, const GtopVerdict *verdict);
 /* Returns: (nullable): the first advice that says why a device idles. */

@@ -16,6 +16,7 @@ export = declare_dependency(
     'perfetto.c',
     'prometheus.c',
     'profile_text.c',
+    'table.c',
     'text.c',
     'timeline_text.c',
     'wording.c',

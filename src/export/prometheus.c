@@ -125,8 +125,8 @@ static void add_element (GtopPrometheus *self, const GtopElement *element) {
     if (exposed->how != GTOP_SERVED_AS_GAUGE)
       grow (&series->totals[i], gtop_metric_read (exposed->metric, element) * exposed->scale * seconds);
   }
-  add_histogram (&series->histograms[PROCTIME], &element->counters.proctime);
-  add_histogram (&series->histograms[LATENCY], &element->counters.latency);
+  add_histogram (&series->histograms[PROCTIME], gtop_element_durations (element, GTOP_PROCTIME));
+  add_histogram (&series->histograms[LATENCY], gtop_element_durations (element, GTOP_LATENCY));
   series->seen_at = self->time_ns;
 }
 
@@ -270,7 +270,7 @@ void gtop_prometheus_write (GtopPrometheus *self, const GtopModel *model, GStrin
   };
   g_autoptr (GtopFigures) figures = gtop_figures_new (model, GTOP_SCOPE_WINDOW, FALSE);
   g_autoptr (GPtrArray) previous = self->verdicts;
-  self->verdicts = gtop_diagnose (model, FALSE, previous);
+  self->verdicts = gtop_diagnose_figures (figures, previous);
   find_current (self, figures);
   write_process (self, figures, out);
   write_devices (figures, out);

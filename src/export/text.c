@@ -1,11 +1,11 @@
 #include "config.h"
 #include "export/devices.h"
 #include "export/profile_text.h"
+#include "export/table.h"
 #include "export/timeline_text.h"
 #include "export/wording.h"
 
 #define BRIEF_ROWS 5
-#define MAX_NAME_WIDTH 48 /* a longer name pushes its own row out, and not every row */
 
 static const char *const full_columns[] = {
   "name",         "thread", "busy",    "cpu",       "count",   "mean", "cpu_per_buffer",
@@ -25,49 +25,15 @@ static const char *const brief_columns[] = { "name", "busy", "cpu", "mean", "p99
 static const char *const time_columns[] = { "name",    "on_cpu",  "wait",   "runnable", "clock",
                                             "blocked", "starved", "paused", NULL };
 
-static void append_column (GString **lines, const GtopMetric *metric, GtopElement *const *rows, guint n_rows,
-                           gboolean ascii) {
-  g_autoptr (GPtrArray) cells = g_ptr_array_new_with_free_func (g_free);
-  int width = 0;
-  for (guint i = 0; i <= n_rows; i++) {
-    g_autofree char *text = i == 0 ? g_strdup (metric->title) : gtop_metric_format (metric, rows[i - 1]);
-    g_ptr_array_add (cells, gtop_printable_text (text, ascii, FALSE));
-    int cell_width = gtop_text_width (cells->pdata[i]);
-    width = MAX (width, MIN (cell_width, MAX_NAME_WIDTH));
-  }
-  for (guint i = 0; i <= n_rows; i++) {
-    int padding = MAX (width - gtop_text_width (cells->pdata[i]), 0);
-    if (metric->read)
-      g_string_append_printf (lines[i], "  %*s%s", padding, "", (const char *) cells->pdata[i]);
-    else
-      g_string_append_printf (lines[i], "%s%*s", (const char *) cells->pdata[i], padding, "");
-  }
-}
-
 static void append_table (GString *out, const GtopReport *report, const char *const *keys, guint max_rows) {
-  g_autoptr (GPtrArray) rows = gtop_report_rows (report);
-  guint n_rows = MIN (rows->len, max_rows);
-  if (n_rows == 0)
-    return;
-  g_autofree GString **lines = g_new (GString *, n_rows + 1);
-  for (guint i = 0; i <= n_rows; i++)
-    lines[i] = g_string_new (
-        i > 0 && gtop_verdicts_blame (report->verdicts, ((GtopElement *) rows->pdata[i - 1])->entity->id)
-            ? "> "
-            : "  ");
-  for (const char *const *key = keys; *key; key++)
+  const GtopMetric *columns[G_N_ELEMENTS (full_columns) + 1] = { NULL };
+  guint n_columns = 0;
+  for (const char *const *key = keys + 1; *key; key++)
     if (gtop_report_has_column (report, gtop_metric_find (*key)))
-      append_column (lines, gtop_metric_find (*key), (GtopElement *const *) rows->pdata, n_rows,
-                     report->ascii);
+      columns[n_columns++] = gtop_metric_find (*key);
   if ((keys == full_columns || keys == cost_columns) && !g_strv_contains (keys, report->sort->key))
-    append_column (lines, report->sort, (GtopElement *const *) rows->pdata, n_rows, report->ascii);
-  g_string_append_c (out, '\n');
-  for (guint i = 0; i <= n_rows; i++) {
-    g_string_append_printf (out, "%s\n", lines[i]->str);
-    g_string_free (lines[i], TRUE);
-  }
-  if (rows->len > n_rows)
-    g_string_append_printf (out, "  and %u more\n", rows->len - n_rows);
+    columns[n_columns] = report->sort;
+  gtop_append_table (out, report, columns, max_rows);
 }
 
 static void append_heading (GString *out, const GtopReport *report) {

@@ -2,6 +2,8 @@
 
 #include "record/mask.h"
 
+#include <string.h>
+
 GPtrArray *gtop_report_rows (const GtopReport *report) {
   return gtop_metric_sort (report->sort, report->figures, report->is_inverted);
 }
@@ -67,13 +69,23 @@ double gtop_export_round (double value, gboolean is_whole) {
 }
 
 void gtop_export_number (GString *out, double value) {
+  value += 0.0; /* no "-0" */
+  /* Nearly all have been through gtop_export_round, and need no more than its four decimals. */
+  if (value >= 0 && value < 1e11 && gtop_export_round (value, FALSE) == value) {
+    GtopText fixed = gtop_format_fixed (value, 4);
+    gsize length = strlen (fixed.text);
+    while (fixed.text[length - 1] == '0')
+      length--;
+    g_string_append_len (out, fixed.text, (gssize) length - (fixed.text[length - 1] == '.'));
+    return;
+  }
   char text[G_ASCII_DTOSTR_BUF_SIZE];
-  g_string_append (out, g_ascii_formatd (text, sizeof text, "%.15g", value + 0.0)); /* no "-0" */
+  g_string_append (out, g_ascii_formatd (text, sizeof text, "%.15g", value));
 }
 
 void gtop_append_line (GString *out, const char *prefix, const char *text, gboolean ascii) {
-  g_autofree char *printable = gtop_printable_text (text, ascii, FALSE);
-  g_string_append_printf (out, "%s%s\n", prefix, printable);
+  gtop_append_printable (g_string_append (out, prefix), text, ascii, FALSE);
+  g_string_append_c (out, '\n');
 }
 
 char *gtop_export_shorten (const char *text, glong max_characters) {

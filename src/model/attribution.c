@@ -91,7 +91,7 @@ static gboolean is_piling_up (const GtopElement *element, const GtopPad *input, 
   double in = gtop_value (&input->counters, GTOP_BUFFERS), out = gtop_value (&output->counters, GTOP_BUFFERS);
   double inside =
       gtop_value (&input->entry->run, GTOP_BUFFERS) - gtop_value (&output->entry->run, GTOP_BUFFERS);
-  const GtopHistogram *latency = &element->counters.latency;
+  const GtopHistogram *latency = gtop_element_durations (element, GTOP_LATENCY);
   /* Unlike in one that drops or batches, each buffer then stays longer than the one before. */
   double stay_growth = gtop_histogram_max (latency) - gtop_histogram_quantile (latency, 0.01);
   return out > 0 && inside >= 4 && ((input->entity->flags & GTOP_EOS) || in > 1.05 * out + 2) &&

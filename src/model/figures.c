@@ -3,76 +3,35 @@
 #include "model/attribution.h"
 #include "model/spans.h"
 
+#include <string.h>
+
 #define MAX_NESTING 256
 
-static void element_free (gpointer data) {
-  GtopElement *self = data;
-  gtop_counters_clear (&self->counters);
-  g_ptr_array_unref (self->inputs);
-  g_ptr_array_unref (self->outputs);
-  g_ptr_array_unref (self->shares);
-  g_clear_pointer (&self->functions, g_array_unref);
-  g_free (self->path);
-  g_free (self);
-}
-
-static void pad_free (gpointer self) {
-  gtop_counters_clear (&((GtopPad *) self)->counters);
-  g_free (self);
-}
-
-static void stage_free (gpointer data) {
-  GtopStage *self = data;
-  gtop_counters_clear (&self->counters);
-  g_ptr_array_unref (self->shares);
-  g_free (self);
-}
-
-static void device_part_free (gpointer self) {
-  gtop_counters_clear (&((GtopDevicePart *) self)->counters);
-  g_free (self);
-}
-
 void gtop_figures_free (GtopFigures *self) {
-  g_ptr_array_unref (self->elements);
-  g_ptr_array_unref (self->rows);
-  g_ptr_array_unref (self->pads);
-  g_ptr_array_unref (self->stages);
-  g_ptr_array_unref (self->device_parts);
-  g_ptr_array_unref (self->shares);
-  g_hash_table_unref (self->by_id);
+  GTOP_EACH (GtopElement, element, self->elements)
+    g_clear_pointer (&element->functions, g_array_unref);
   g_clear_pointer (&self->spans, g_hash_table_unref);
-  gtop_counters_clear (&self->process_counters);
+  gtop_arena_clear (&self->arena);
   g_free (self);
 }
 
-static gpointer find (const GtopFigures *self, guint32 id, GtopKind kind) {
+gpointer gtop_figures_find (const GtopFigures *self, guint32 id, GtopKind kind) {
   const GtopEntry *entry = gtop_model_find (self->model, id);
-  return entry && entry->entity->kind == kind ? g_hash_table_lookup (self->by_id, GUINT_TO_POINTER (id))
-                                              : NULL;
+  return entry && entry->entity->kind == kind ? self->of_entry[entry->index] : NULL;
 }
 
 GtopElement *gtop_figures_element (const GtopFigures *self, guint32 id) {
-  return find (self, id, GTOP_KIND_ELEMENT);
+  return gtop_figures_find (self, id, GTOP_KIND_ELEMENT);
 }
 
-typedef struct {
-  GtopFigures *figures;
-  const GList *ticks; /* NULL for the whole run */
-  gboolean steady_only;
-  guint64 start_ns;
-} Builder;
-
-static GtopCounters sum_up (const Builder *builder, const GtopEntry *entry) {
-  GtopCounters sum = { 0 };
-  if (builder->figures->scope == GTOP_SCOPE_RUN)
-    gtop_counters_merge (&sum, builder->steady_only ? &entry->steady : &entry->run);
-  for (const GList *l = builder->ticks; l; l = l->next) {
-    const GtopCounters *counters = gtop_tick_find (l->data, entry->entity->id);
-    if (counters && (!builder->steady_only || gtop_entry_is_steady_in (entry, l->data)))
-      gtop_counters_merge (&sum, counters);
+const GtopHistogram *gtop_element_durations (const GtopElement *self, GtopDurations which) {
+  GtopHistogram **place = (GtopHistogram **) &self->durations[which];
+  if (!*place) {
+    GtopArena *arena = (GtopArena *) &self->figures->arena;
+    *place = gtop_arena_new (arena, GtopHistogram, 1);
+    **place = gtop_extent_histogram (&self->figures->extent, self->entry, which, arena);
   }
-  return sum;
+  return *place;
 }
 
 static void add_times (GtopTimes *times, const GtopCounters *counters) {
@@ -86,93 +45,88 @@ static void note_times (GtopElement *element, const GtopCounters *counters) {
   element->has_runnable |= gtop_counters_has (counters, GTOP_RUNNABLE);
 }
 
-static void add_element (const Builder *builder, const GtopEntry *entry) {
-  GtopFigures *figures = builder->figures;
-  GtopElement *self = g_new (GtopElement, 1);
-  *self = (GtopElement){ .figures = figures,
-                         .entry = entry,
-                         .entity = entry->entity,
-                         .counters = sum_up (builder, entry),
-                         .inputs = g_ptr_array_new (),
-                         .outputs = g_ptr_array_new (),
-                         .shares = g_ptr_array_new (),
-                         .index = figures->elements->len };
+static void add_element (GtopFigures *figures, const GtopEntry *entry) {
+  GtopArena *arena = &figures->arena;
+  GtopElement *self = figures->of_entry[entry->index] = gtop_arena_new (arena, GtopElement, 1);
+  self->figures = figures;
+  self->entry = entry;
+  self->entity = entry->entity;
+  self->inputs = gtop_arena_list (arena);
+  self->outputs = gtop_arena_list (arena);
+  self->shares = gtop_arena_list (arena);
+  self->index = figures->elements->len;
+  gtop_extent_sum_timed (&figures->extent, entry, &self->counters);
   self->span = gtop_value (&self->counters, GTOP_SPAN);
   add_times (&self->times, &self->counters);
   note_times (self, &entry->run);
   self->app_time = gtop_value (&self->counters, GTOP_APP);
-  g_ptr_array_add (figures->elements, self);
-  g_hash_table_insert (figures->by_id, GUINT_TO_POINTER (entry->entity->id), self);
+  gtop_arena_append (arena, figures->elements, self);
 }
 
-static void add_stage (const Builder *builder, const GtopEntry *entry) {
-  GtopFigures *figures = builder->figures;
+static void add_stage (GtopFigures *figures, const GtopEntry *entry) {
   GtopElement *owner = gtop_figures_element (figures, entry->entity->parent);
   if (!owner)
     return;
-  GtopStage *self = g_new (GtopStage, 1);
-  *self = (GtopStage){ .entry = entry,
-                       .entity = entry->entity,
-                       .counters = sum_up (builder, entry),
-                       .owner = owner,
-                       .shares = g_ptr_array_new (),
-                       .index = figures->stages->len };
-  g_ptr_array_add (figures->stages, self);
-  g_hash_table_insert (figures->by_id, GUINT_TO_POINTER (entry->entity->id), self);
+  GtopStage *self = figures->of_entry[entry->index] = gtop_arena_new (&figures->arena, GtopStage, 1);
+  self->entry = entry;
+  self->entity = entry->entity;
+  self->owner = owner;
+  self->shares = gtop_arena_list (&figures->arena);
+  self->index = figures->stages->len;
+  gtop_extent_sum (&figures->extent, entry, &self->counters);
+  gtop_arena_append (&figures->arena, figures->stages, self);
 }
 
-static void add_pad (const Builder *builder, const GtopEntry *entry) {
-  GtopFigures *figures = builder->figures;
+static void add_pad (GtopFigures *figures, const GtopEntry *entry) {
   GtopElement *element = gtop_figures_element (figures, entry->entity->parent);
   gboolean is_output = (entry->entity->flags & GTOP_OUTPUT) != 0;
   if (!element || element->entity->role == (is_output ? GTOP_ROLE_SINK : GTOP_ROLE_SOURCE))
     return;
-  GtopPad *self = g_new (GtopPad, 1);
-  *self = (GtopPad){ .entry = entry,
-                     .entity = entry->entity,
-                     .counters = sum_up (builder, entry),
-                     .element = element,
-                     .stage = find (figures, entry->entity->thread, GTOP_KIND_THREAD),
-                     .index = figures->pads->len };
-  g_ptr_array_add (figures->pads, self);
+  GtopPad *self = figures->of_entry[entry->index] = gtop_arena_new (&figures->arena, GtopPad, 1);
+  self->entry = entry;
+  self->entity = entry->entity;
+  self->element = element;
+  self->stage = gtop_figures_find (figures, entry->entity->thread, GTOP_KIND_THREAD);
+  self->index = figures->pads->len;
+  gtop_extent_sum (&figures->extent, entry, &self->counters);
+  gtop_arena_append (&figures->arena, figures->pads, self);
   if (element->entity->role != GTOP_ROLE_BIN)
-    g_ptr_array_add (is_output ? element->outputs : element->inputs, self);
-  g_hash_table_insert (figures->by_id, GUINT_TO_POINTER (entry->entity->id), self);
+    gtop_arena_append (&figures->arena, is_output ? element->outputs : element->inputs, self);
 }
 
-static void add_share (const Builder *builder, const GtopEntry *entry) {
-  GtopFigures *figures = builder->figures;
+static void add_share (GtopFigures *figures, const GtopEntry *entry) {
   GtopElement *element = gtop_figures_element (figures, entry->entity->parent);
-  GtopStage *stage = find (figures, entry->entity->thread, GTOP_KIND_THREAD);
+  GtopStage *stage = gtop_figures_find (figures, entry->entity->thread, GTOP_KIND_THREAD);
   if (!element)
     return;
-  GtopCounters counters = sum_up (builder, entry);
+  GtopCounters counters = { 0 };
+  gtop_extent_sum (&figures->extent, entry, &counters);
   note_times (element, &entry->run);
   element->app_time += gtop_value (&counters, GTOP_APP);
-  if (stage) {
-    GtopShare *self = g_new (GtopShare, 1);
-    *self = (GtopShare){ .element = element, .stage = stage };
-    add_times (&self->times, &counters);
-    g_ptr_array_add (figures->shares, self);
-    g_ptr_array_add (element->shares, self);
-    g_ptr_array_add (stage->shares, self);
-  } else {
+  if (!stage) {
     add_times (&element->times, &counters);
+    return;
   }
-  gtop_counters_clear (&counters);
+  GtopShare *self = gtop_arena_new (&figures->arena, GtopShare, 1);
+  *self = (GtopShare){ .element = element, .stage = stage };
+  add_times (&self->times, &counters);
+  gtop_arena_append (&figures->arena, figures->shares, self);
+  gtop_arena_append (&figures->arena, element->shares, self);
+  gtop_arena_append (&figures->arena, stage->shares, self);
 }
 
-static void add_device_part (const Builder *builder, const GtopEntry *entry) {
-  GtopDevicePart *self = g_new (GtopDevicePart, 1);
-  *self = (GtopDevicePart){ entry, sum_up (builder, entry) };
-  g_ptr_array_add (builder->figures->device_parts, self);
+static void add_device_part (GtopFigures *figures, const GtopEntry *entry) {
+  GtopDevicePart *self = gtop_arena_new (&figures->arena, GtopDevicePart, 1);
+  self->entry = entry;
+  gtop_extent_sum (&figures->extent, entry, &self->counters);
+  gtop_arena_append (&figures->arena, figures->device_parts, self);
 }
 
-static void add_function (const Builder *builder, const GtopEntry *entry) {
-  GtopElement *element = gtop_figures_element (builder->figures, entry->entity->parent);
-  GtopCounters counters = sum_up (builder, entry);
+static void add_function (GtopFigures *figures, const GtopEntry *entry) {
+  GtopElement *element = gtop_figures_element (figures, entry->entity->parent);
+  GtopCounters counters = { 0 };
+  gtop_extent_sum (&figures->extent, entry, &counters);
   GtopHeat heat = { entry->entity, gtop_value (&counters, GTOP_SAMPLES) };
-  gtop_counters_clear (&counters);
   if (!element || heat.samples == 0)
     return;
   if (!element->functions)
@@ -180,14 +134,29 @@ static void add_function (const Builder *builder, const GtopEntry *entry) {
   g_array_append_val (element->functions, heat);
 }
 
-static void add_span (const Builder *builder, const GtopEntry *entry) {
-  gtop_figures_add_span (builder->figures, entry->entity, sum_up (builder, entry));
+static void add_span (GtopFigures *figures, const GtopEntry *entry) {
+  GtopHistogram durations = gtop_extent_histogram (&figures->extent, entry, GTOP_PROCTIME, &figures->arena);
+  figures->of_entry[entry->index] = gtop_figures_add_span (figures, entry->entity, &durations);
 }
 
-static void add_process (const Builder *builder, const GtopEntry *entry) {
-  builder->figures->process = entry->entity;
-  gtop_counters_clear (&builder->figures->process_counters);
-  builder->figures->process_counters = sum_up (builder, entry);
+static void add_process (GtopFigures *figures, const GtopEntry *entry) {
+  figures->process = entry->entity;
+  figures->process_counters = (GtopCounters){ 0 };
+  gtop_extent_sum (&figures->extent, entry, &figures->process_counters);
+}
+
+static const char *path_of (GtopArena *arena, const GtopElement *element) {
+  const char *names[MAX_NESTING + 1];
+  gsize size = 0;
+  guint depth = 0;
+  for (; element && depth < G_N_ELEMENTS (names); element = element->bin)
+    size += strlen (names[depth++] = element->entity->name) + 1;
+  char *path = gtop_arena_new (arena, char, size);
+  for (char *end = path; depth-- > 0;) {
+    end = stpcpy (end, names[depth]);
+    *end++ = depth > 0 ? '/' : '\0';
+  }
+  return path;
 }
 
 static void name_elements (GtopFigures *self) {
@@ -195,11 +164,7 @@ static void name_elements (GtopFigures *self) {
   GTOP_EACH (GtopElement, element, self->elements)
     element->bin = gtop_figures_element (self, element->entity->parent);
   GTOP_EACH (GtopElement, element, self->elements) {
-    GString *path = g_string_new (element->entity->name);
-    guint depth = 0;
-    for (const GtopElement *bin = element->bin; bin && depth < MAX_NESTING; bin = bin->bin, depth++)
-      g_string_prepend (g_string_prepend_c (path, '/'), bin->entity->name);
-    element->path = g_string_free (path, FALSE);
+    element->path = path_of (&self->arena, element);
     element->label = element->entity->name;
     GtopElement *namesake = g_hash_table_lookup (first_with_name, element->label);
     if (namesake) {
@@ -225,7 +190,7 @@ static void order_by_flow (GtopFigures *self) {
       continue;
     seen[element->index] = TRUE;
     if (element->entity->role != GTOP_ROLE_BIN || element->shares->len > 0)
-      g_ptr_array_add (self->rows, element);
+      gtop_arena_append (&self->arena, self->rows, element);
     GTOP_EACH (GtopPad, pad, element->outputs)
       if (pad->stage && !pad->stage->number)
         pad->stage->number = ++last;
@@ -235,7 +200,7 @@ static void order_by_flow (GtopFigures *self) {
   }
   GTOP_EACH (GtopElement, element, self->elements)
     if (!seen[element->index])
-      g_ptr_array_add (self->rows, element);
+      gtop_arena_append (&self->arena, self->rows, element);
   GTOP_EACH (GtopStage, stage, self->stages)
     if (!stage->number)
       stage->number = ++last;
@@ -243,7 +208,7 @@ static void order_by_flow (GtopFigures *self) {
 
 static void link_pads (GtopFigures *self) {
   GTOP_EACH (GtopPad, pad, self->pads) {
-    GtopPad *peer = find (self, pad->entity->peer, GTOP_KIND_PAD);
+    GtopPad *peer = gtop_figures_find (self, pad->entity->peer, GTOP_KIND_PAD);
     if (peer && peer->element->entity->role != GTOP_ROLE_BIN &&
         ((peer->entity->flags ^ pad->entity->flags) & GTOP_OUTPUT))
       pad->peer = peer;
@@ -254,41 +219,71 @@ static void link_pads (GtopFigures *self) {
       pad->peer->peer = pad;
 }
 
-GtopFigures *gtop_figures_new (const GtopModel *model, GtopScope scope, gboolean steady_only) {
-  GtopFigures *self = g_new (GtopFigures, 1);
-  *self = (GtopFigures){ .model = model,
-                         .scope = scope,
-                         .elements = g_ptr_array_new_with_free_func (element_free),
-                         .rows = g_ptr_array_new (),
-                         .pads = g_ptr_array_new_with_free_func (pad_free),
-                         .stages = g_ptr_array_new_with_free_func (stage_free),
-                         .device_parts = g_ptr_array_new_with_free_func (device_part_free),
-                         .shares = g_ptr_array_new_with_free_func (g_free),
-                         .by_id = g_hash_table_new (NULL, NULL) };
-  Builder builder = { .figures = self, .steady_only = steady_only };
+/* Returns: (nullable): the ticks that @scope is made of. */
+static const GPtrArray *ticks_of (GtopArena *arena, const GtopModel *model, GtopScope scope) {
   if (scope == GTOP_SCOPE_RUN)
-    self->duration = (double) model->duration_ns;
-  else
-    builder.ticks = gtop_model_ticks_covering (model, scope == GTOP_SCOPE_WINDOW   ? model->window_ns
-                                                      : scope == GTOP_SCOPE_RECENT ? GTOP_RECENT_NS
-                                                                                   : 0);
-  for (const GList *l = builder.ticks; l; l = l->next)
-    self->duration += (double) ((const GtopTick *) l->data)->duration_ns;
-  builder.start_ns = builder.ticks ? ((const GtopTick *) builder.ticks->data)->time_ns : 0;
+    return NULL;
+  const GPtrArray *ticks = gtop_arena_list (arena);
+  guint64 span_ns = scope == GTOP_SCOPE_WINDOW   ? model->window_ns
+                    : scope == GTOP_SCOPE_RECENT ? GTOP_RECENT_NS
+                                                 : 0;
+  for (const GList *l = gtop_model_ticks_covering (model, span_ns); l; l = l->next)
+    gtop_arena_append (arena, ticks, l->data);
+  return ticks;
+}
+
+static gboolean is_steady_throughout (const GtopEntry *entry, const GPtrArray *ticks) {
+  GTOP_EACH (GtopTick, tick, ticks)
+    if (!gtop_entry_is_steady_in (entry, tick))
+      return FALSE;
+  return TRUE;
+}
+
+static void add_entries (GtopFigures *self) {
+  const GPtrArray *ticks = self->extent.ticks;
+  guint64 start_ns = ticks && ticks->len > 0 ? ((const GtopTick *) ticks->pdata[0])->time_ns : 0;
+  GPtrArray of_kind[GTOP_N_KINDS] = { 0 };
+  gboolean is_steady = ticks != NULL;
+  const GtopEntry *checked = NULL; /* steadiness is its whole pipeline's */
+  GTOP_EACH (GtopEntry, entry, self->model->entries) {
+    if (entry->entity->kind >= GTOP_N_KINDS || (entry->gone_at && entry->gone_at < start_ns))
+      continue;
+    gtop_arena_append (&self->arena, &of_kind[entry->entity->kind], entry);
+    if (is_steady && (!checked || checked->pipeline != entry->pipeline))
+      is_steady = is_steady_throughout (checked = entry, ticks);
+  }
+  self->is_steady = is_steady || self->extent.steady_only;
 
   /* In this order, each kind finds what it refers to. */
   static const struct {
     GtopKind kind;
-    void (*add) (const Builder *, const GtopEntry *);
+    void (*add) (GtopFigures *, const GtopEntry *);
   } passes[] = { { GTOP_KIND_PROCESS, add_process },    { GTOP_KIND_DEVICE, add_device_part },
                  { GTOP_KIND_ENGINE, add_device_part }, { GTOP_KIND_ELEMENT, add_element },
                  { GTOP_KIND_THREAD, add_stage },       { GTOP_KIND_PAD, add_pad },
                  { GTOP_KIND_SPAN, add_span },          { GTOP_KIND_SHARE, add_share },
                  { GTOP_KIND_FUNCTION, add_function } };
   for (guint i = 0; i < G_N_ELEMENTS (passes); i++)
-    GTOP_EACH (GtopEntry, entry, model->entries)
-      if (entry->entity->kind == passes[i].kind && (!entry->gone_at || entry->gone_at >= builder.start_ns))
-        passes[i].add (&builder, entry);
+    GTOP_EACH (GtopEntry, entry, &of_kind[passes[i].kind])
+      passes[i].add (self, entry);
+}
+
+GtopFigures *gtop_figures_new (const GtopModel *model, GtopScope scope, gboolean steady_only) {
+  GtopFigures *self = g_new0 (GtopFigures, 1);
+  const GPtrArray **lists[] = { &self->elements, &self->rows,   &self->pads,
+                                &self->stages,   &self->shares, &self->device_parts };
+  for (guint i = 0; i < G_N_ELEMENTS (lists); i++)
+    *lists[i] = gtop_arena_list (&self->arena);
+  self->model = model;
+  self->scope = scope;
+  self->extent = (GtopExtent){ ticks_of (&self->arena, model, scope), steady_only };
+  self->of_entry = gtop_arena_new (&self->arena, gpointer, model->entries->len);
+  if (scope == GTOP_SCOPE_RUN)
+    self->duration = (double) model->duration_ns;
+  else
+    GTOP_EACH (GtopTick, tick, self->extent.ticks)
+      self->duration += (double) tick->duration_ns;
+  add_entries (self);
   link_pads (self);
   name_elements (self);
   order_by_flow (self);

@@ -2,7 +2,7 @@
  * read from here. Times are ns; NAN means "not measured". Valid until the model's next tick. */
 #pragma once
 
-#include "model/model.h"
+#include "model/sums.h"
 
 #include <math.h>
 
@@ -50,15 +50,15 @@ struct GtopElement {
   const GtopFigures *figures;
   const GtopEntry *entry;
   const GtopEntity *entity;
-  GtopCounters counters;
-  GtopElement *bin; /* nullable */
-  char *path;
-  const char *label;           /* its name, or its path where two share a name */
-  GPtrArray *inputs, *outputs; /* of GtopPad */
-  GPtrArray *shares;           /* of GtopShare */
-  GArray *functions;           /* nullable: of GtopHeat */
-  double span;                 /* how long it was running */
-  GtopTimes times;             /* over all its threads */
+  GtopCounters counters; /* its histograms have no bins: see gtop_element_durations */
+  GtopElement *bin;      /* nullable */
+  const char *path;
+  const char *label;                 /* its name, or its path where two share a name */
+  const GPtrArray *inputs, *outputs; /* of GtopPad */
+  const GPtrArray *shares;           /* of GtopShare */
+  GArray *functions;                 /* nullable: of GtopHeat */
+  double span;                       /* how long it was running */
+  GtopTimes times;                   /* over all its threads */
   gboolean has_times, has_runnable;
   double app_time;          /* the part of its busy time that is the application's */
   const GtopPad *probe_pad; /* nullable: where most of that was spent */
@@ -67,6 +67,7 @@ struct GtopElement {
   double device_wait;    /* of a saturated element: the wait that is its input's queueing, and no work of that
                             thread */
   double deadline_wait;  /* of an aggregator: the starved time that it spent waiting on the clock */
+  GtopHistogram *durations[GTOP_LATENCY + 1]; /* each NULL until it is asked for */
   guint index;
 };
 
@@ -76,7 +77,7 @@ struct GtopStage {
   const GtopEntity *entity;
   GtopCounters counters;
   GtopElement *owner;
-  GPtrArray *shares; /* of GtopShare */
+  const GPtrArray *shares; /* of GtopShare */
   GtopTimes times;
   guint number; /* from 1, for people */
   guint index;
@@ -92,14 +93,17 @@ struct GtopFigures {
   const GtopModel *model;
   GtopScope scope;
   double duration;
-  GPtrArray *elements; /* bins too, oldest first */
-  GPtrArray *rows;     /* in the order of flow: all but bins with no time of their own */
-  GPtrArray *pads, *stages, *shares;
-  GPtrArray *device_parts;
+  const GPtrArray *elements; /* bins too, oldest first */
+  const GPtrArray *rows;     /* in the order of flow: all but bins with no time of their own */
+  const GPtrArray *pads, *stages, *shares;
+  const GPtrArray *device_parts;
   const GtopEntity *process; /* nullable */
   GtopCounters process_counters;
-  GHashTable *by_id;
-  GHashTable *spans; /* nullable; see spans.h */
+  GHashTable *spans;  /* nullable; see spans.h */
+  gboolean is_steady; /* they hold no start-up, pause or buffering */
+  GtopExtent extent;
+  gpointer *of_entry; /* by the entry's index: its element, pad, stage or span */
+  GtopArena arena;    /* all of the above is in it, but for @spans and the elements' functions */
 };
 
 /* With @steady_only, start-up, pauses and buffering are left out. */
@@ -109,6 +113,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (GtopFigures, gtop_figures_free)
 
 /* Returns: (nullable) */
 GtopElement *gtop_figures_element (const GtopFigures *self, guint32 id);
+/* Returns: (nullable): the element, pad, stage or span, by @kind. */
+gpointer gtop_figures_find (const GtopFigures *self, guint32 id, GtopKind kind);
+/* With its bins, which are merged when first asked for: most figures are never asked. */
+const GtopHistogram *gtop_element_durations (const GtopElement *self, GtopDurations which);
 /* The process's CPU time that is no element's. */
 double gtop_figures_unattributed_cpu (const GtopFigures *self);
 

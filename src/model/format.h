@@ -31,3 +31,9 @@ int gtop_character_width (gunichar character);
 int gtop_text_width (const char *text);
 /* Returns: (transfer full): @text with gtop_printable applied, newlines apart if @keep_lines. */
 char *gtop_printable_text (const char *text, gboolean ascii, gboolean keep_lines);
+/* The same, added to @out. */
+void gtop_append_printable (GString *out, const char *text, gboolean ascii, gboolean keep_lines);
+/* How many bytes of printable ASCII @text begins with. */
+gsize gtop_plain_length (const char *text);
+/* As printf's %.Nf, for up to four @decimals. */
+GtopText gtop_format_fixed (double value, guint decimals);

@@ -2,6 +2,7 @@ model_deps = [record, libm]
 model = declare_dependency(
   dependencies: model_deps,
   link_with: static_library('model',
+    'arena.c',
     'attribution.c',
     'change.c',
     'devices.c',
@@ -21,5 +22,6 @@ model = declare_dependency(
     'spans.c',
     'stretches.c',
     'summary.c',
+    'sums.c',
     'timeline.c',
     dependencies: model_deps))

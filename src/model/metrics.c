@@ -12,21 +12,23 @@ enum {
   OUTPUTS
 };
 
-static double statistic (const GtopHistogram *histogram, int which) {
+static double statistic (const GtopElement *element, GtopDurations durations, int which) {
+  const GtopHistogram *totals =
+      durations == GTOP_PROCTIME ? &element->counters.proctime : &element->counters.latency;
   switch (which) {
-  case COUNT: return histogram->count ? (double) histogram->count : NAN;
-  case MEAN: return gtop_histogram_mean (histogram);
-  case MAXIMUM: return gtop_histogram_max (histogram);
-  default: return gtop_histogram_quantile (histogram, which / 100.0);
+  case COUNT: return totals->count ? (double) totals->count : NAN;
+  case MEAN: return gtop_histogram_mean (totals);
+  case MAXIMUM: return gtop_histogram_max (totals);
+  default: return gtop_histogram_quantile (gtop_element_durations (element, durations), which / 100.0);
   }
 }
 
 static double read_proctime (const GtopElement *element, int which) {
-  return statistic (&element->counters.proctime, which);
+  return statistic (element, GTOP_PROCTIME, which);
 }
 
 static double read_latency (const GtopElement *element, int which) {
-  return statistic (&element->counters.latency, which);
+  return statistic (element, GTOP_LATENCY, which);
 }
 
 static double percent_of_span (const GtopElement *element, double ns) {
@@ -159,10 +161,17 @@ const GtopMetric gtop_metrics[] = {
 // clang-format on
 
 const GtopMetric *gtop_metric_find (const char *key) {
-  for (const GtopMetric *metric = gtop_metrics; metric->key; metric++)
-    if (strcmp (metric->key, key) == 0 || g_strcmp0 (metric->json, key) == 0)
-      return metric;
-  return NULL;
+  static GHashTable *by_key;
+  if (g_once_init_enter (&by_key)) {
+    GHashTable *table = g_hash_table_new (g_str_hash, g_str_equal);
+    for (const GtopMetric *metric = gtop_metrics; metric->key; metric++) {
+      g_hash_table_insert (table, (gpointer) metric->key, (gpointer) metric);
+      if (metric->json)
+        g_hash_table_insert (table, (gpointer) metric->json, (gpointer) metric);
+    }
+    g_once_init_leave (&by_key, table);
+  }
+  return g_hash_table_lookup (by_key, key);
 }
 
 double gtop_metric_read (const GtopMetric *self, const GtopElement *element) {
@@ -174,28 +183,34 @@ double gtop_read (const GtopElement *element, const char *key) {
   return gtop_metric_read (gtop_metric_find (key), element);
 }
 
-static char *format_threads (const GtopElement *element) {
+static GtopText format_threads (const GtopElement *element) {
   double in = read_thread (element, INPUTS), out = read_thread (element, OUTPUTS);
   if (isnan (in) || isnan (out) || in == out)
-    return g_strdup (gtop_format_count (isnan (in) ? out : in).text);
-  return g_strconcat (element->inputs->len > 1 ? "*" : gtop_format_count (in).text, "→",
-                      element->outputs->len > 1 ? "*" : gtop_format_count (out).text, NULL);
+    return gtop_format_count (isnan (in) ? out : in);
+  GtopText both;
+  g_snprintf (both.text, sizeof both.text, "%s→%s",
+              element->inputs->len > 1 ? "*" : gtop_format_count (in).text,
+              element->outputs->len > 1 ? "*" : gtop_format_count (out).text);
+  return both;
+}
+
+GtopText gtop_metric_text (const GtopMetric *self, const GtopElement *element) {
+  double value = gtop_metric_read (self, element);
+  switch (self->unit) {
+  case GTOP_UNIT_TEXT: return format_threads (element);
+  case GTOP_UNIT_COUNT: return gtop_format_count (value);
+  case GTOP_UNIT_NS: return gtop_format_time (value);
+  case GTOP_UNIT_PERCENT: return gtop_format_percent (value);
+  case GTOP_UNIT_BYTES: return gtop_format_bytes (value);
+  case GTOP_UNIT_RATE:
+    return gtop_format_rate (value, gtop_pad_counts (gtop_busiest_pad (gtop_element_rated_pads (element))),
+                             TRUE);
+  default: return gtop_format_number (value);
+  }
 }
 
 char *gtop_metric_format (const GtopMetric *self, const GtopElement *element) {
-  double value = gtop_metric_read (self, element);
-  switch (self->unit) {
-  case GTOP_UNIT_TEXT: return self->read ? format_threads (element) : g_strdup (element->label);
-  case GTOP_UNIT_COUNT: return g_strdup (gtop_format_count (value).text);
-  case GTOP_UNIT_NS: return g_strdup (gtop_format_time (value).text);
-  case GTOP_UNIT_PERCENT: return g_strdup (gtop_format_percent (value).text);
-  case GTOP_UNIT_BYTES: return g_strdup (gtop_format_bytes (value).text);
-  case GTOP_UNIT_RATE:
-    return g_strdup (
-        gtop_format_rate (value, gtop_pad_counts (gtop_busiest_pad (gtop_element_rated_pads (element))), TRUE)
-            .text);
-  default: return g_strdup (gtop_format_number (value).text);
-  }
+  return g_strdup (self->read ? gtop_metric_text (self, element).text : element->label);
 }
 
 typedef struct {

@@ -34,5 +34,7 @@ double gtop_metric_read (const GtopMetric *self, const GtopElement *element);
 double gtop_read (const GtopElement *element, const char *key);
 /* Returns: (transfer full) */
 char *gtop_metric_format (const GtopMetric *self, const GtopElement *element);
+/* The same for any metric but the name, with nothing to free. */
+GtopText gtop_metric_text (const GtopMetric *self, const GtopElement *element);
 /* Returns: (transfer container): the figures' rows, largest first or by name, with the unmeasured last. */
 GPtrArray *gtop_metric_sort (const GtopMetric *self, const GtopFigures *figures, gboolean inverted);

@@ -50,7 +50,7 @@ static void describe (GtopModel *self, GtopEntity *entity) {
     gtop_entity_unref (entry->entity);
   } else {
     entry = g_new (GtopEntry, 1);
-    *entry = (GtopEntry){ .active_since = NEVER, .steady_since = NEVER };
+    *entry = (GtopEntry){ .index = self->entries->len, .active_since = NEVER, .steady_since = NEVER };
     g_ptr_array_add (self->entries, entry);
     g_hash_table_insert (self->by_id, GUINT_TO_POINTER (entity->id), entry);
   }
@@ -147,6 +147,7 @@ static void forget_gone (GtopModel *self, guint64 before) {
   guint kept = 0;
   GTOP_EACH (GtopEntry, entry, self->entries) {
     if (!entry->gone_at || entry->gone_at >= before) {
+      entry->index = kept;
       self->entries->pdata[kept++] = entry;
       continue;
     }

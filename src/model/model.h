@@ -13,6 +13,7 @@ struct GtopEntry {
   GtopCounters steady; /* the same, less start-up, pauses and buffering */
   guint64 gone_at;     /* 0 while it exists */
   GtopEntry *pipeline; /* the outermost element around it; as of the last tick */
+  guint index;         /* in the model's list */
 
   /* A pad: the longest gap between buffers in each of its last few ticks with data. */
   guint64 gaps[GTOP_GAPS_KEPT];

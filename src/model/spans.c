@@ -38,15 +38,13 @@ static GtopSpan *find_or_insert (GPtrArray *list, const GtopSpan *outer, const c
   return span;
 }
 
-void gtop_figures_add_span (GtopFigures *figures, const GtopEntity *entity, GtopCounters counters) {
-  GtopSpan *span =
-      find_or_insert (list_of (figures, entity->parent),
-                      g_hash_table_lookup (figures->by_id, GUINT_TO_POINTER (entity->peer)), entity->name);
-  if (span) {
-    gtop_histogram_merge (&span->durations, &counters.proctime);
-    g_hash_table_insert (figures->by_id, GUINT_TO_POINTER (entity->id), span);
-  }
-  gtop_counters_clear (&counters);
+GtopSpan *gtop_figures_add_span (GtopFigures *figures, const GtopEntity *entity,
+                                 const GtopHistogram *durations) {
+  GtopSpan *span = find_or_insert (list_of (figures, entity->parent),
+                                   gtop_figures_find (figures, entity->peer, GTOP_KIND_SPAN), entity->name);
+  if (span)
+    gtop_histogram_merge (&span->durations, durations);
+  return span;
 }
 
 const GPtrArray *gtop_figures_spans (const GtopFigures *figures, const GtopElement *element) {

@@ -11,8 +11,9 @@ struct GtopSpan {
   GtopHistogram durations;
 };
 
-/* For the figures' builder; an outer span comes before those inside it. Takes @counters. */
-void gtop_figures_add_span (GtopFigures *figures, const GtopEntity *entity, GtopCounters counters);
+/* For the figures' builder; an outer span comes before those inside it. Returns NULL past the limit. */
+GtopSpan *gtop_figures_add_span (GtopFigures *figures, const GtopEntity *entity,
+                                 const GtopHistogram *durations);
 /* Those of @element or, for NULL, those outside every element. Each is followed by those inside it.
  * Returns: (transfer none) (nullable): of GtopSpan. */
 const GPtrArray *gtop_figures_spans (const GtopFigures *figures, const GtopElement *element);

@@ -88,4 +88,6 @@ double gtop_counters_get (const GtopCounters *self, GtopField field);
 void gtop_counters_put (GtopCounters *self, GtopField field, guint64 value);
 /* @later covers time after, or beside, that of @self. */
 void gtop_counters_merge (GtopCounters *self, const GtopCounters *later);
+/* The same for all but the histograms. */
+void gtop_counters_merge_values (GtopCounters *self, const GtopCounters *later);
 void gtop_counters_clear (GtopCounters *self);

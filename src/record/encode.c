@@ -64,32 +64,34 @@ static void put_entity (GByteArray *out, const GtopEntity *entity) {
 }
 
 /* A bin is its count less one, above three bits for the empty buckets before it; 7 says that more follow. */
-static void put_histogram (GByteArray *out, const GtopHistogram *histogram) {
-  put_number (out, histogram->n_bins);
+static guint8 *write_histogram (guint8 *at, const GtopHistogram *histogram) {
+  at = write_number (at, histogram->n_bins);
   if (histogram->n_bins == 0)
-    return;
-  put_number (out, histogram->sum);
-  put_number (out, histogram->max);
+    return at;
+  at = write_number (write_number (at, histogram->sum), histogram->max);
   guint next = 0;
   for (guint i = 0; i < histogram->n_bins; i++) {
     guint64 count = histogram->bins[i].count, skipped = histogram->bins[i].bucket - next;
-    put_number (out, (count - 1) << 3 | MIN (skipped, 7));
+    at = write_number (at, (count - 1) << 3 | MIN (skipped, 7));
     if (skipped >= 7)
-      put_number (out, skipped - 7);
+      at = write_number (at, skipped - 7);
     next = histogram->bins[i].bucket + 1;
   }
+  return at;
 }
 
+/* Samples are most of a tick, so room is made once for all of a sample's numbers. */
 static void put_sample (GByteArray *out, const GtopSample *sample) {
   const GtopCounters *counters = &sample->counters;
-  put_number (out, sample->id);
-  put_number (out, counters->known);
+  guint start = out->len,
+        most_numbers = 8 + GTOP_N_FIELDS + 2 * (counters->proctime.n_bins + counters->latency.n_bins);
+  guint8 *at = g_byte_array_set_size (out, start + most_numbers * MAX_NUMBER_BYTES)->data + start;
+  at = write_number (write_number (at, sample->id), counters->known);
   for (guint64 left = counters->known; left; left &= left - 1)
-    put_number (out, counters->values[__builtin_ctzll (left)]);
-  if (counters->proctime.count || counters->latency.count) {
-    put_histogram (out, &counters->proctime);
-    put_histogram (out, &counters->latency);
-  }
+    at = write_number (at, counters->values[__builtin_ctzll (left)]);
+  if (counters->proctime.count || counters->latency.count)
+    at = write_histogram (write_histogram (at, &counters->proctime), &counters->latency);
+  g_byte_array_set_size (out, (guint) (at - out->data));
 }
 
 static void put_episode (GByteArray *out, const GtopEpisode *episode) {

@@ -1,6 +1,7 @@
 #include "record/histogram.h"
 
 #include <math.h>
+#include <string.h>
 
 guint64 gtop_bucket_floor (guint bucket) {
   guint shift = MAX (bucket / GTOP_OCTAVE_BUCKETS, 1) - 1;
@@ -16,26 +17,42 @@ void gtop_histogram_clear (GtopHistogram *self) {
   *self = (GtopHistogram){ 0 };
 }
 
+/* Adds to the bins that @self has, and lists the rest of @other's in @missing. Returns how many those are. */
+static guint add_to_bins (GtopHistogram *self, const GtopHistogram *other, GtopBin *missing) {
+  guint mine = 0, n_missing = 0;
+  for (guint i = 0; i < other->n_bins; i++) {
+    GtopBin bin = other->bins[i];
+    while (mine < self->n_bins && self->bins[mine].bucket < bin.bucket)
+      mine++;
+    if (mine < self->n_bins && self->bins[mine].bucket == bin.bucket)
+      self->bins[mine++].count += bin.count;
+    else
+      missing[n_missing++] = bin;
+  }
+  return n_missing;
+}
+
+/* In place: the histogram of a run soon has every bin that a tick brings. */
 void gtop_histogram_merge (GtopHistogram *self, const GtopHistogram *other) {
   if (other->n_bins == 0)
     return;
-  GtopBin *merged = g_new (GtopBin, MIN (self->n_bins + other->n_bins, GTOP_BUCKETS));
-  guint mine = 0, theirs = 0, n = 0;
-  while (mine < self->n_bins || theirs < other->n_bins) {
-    gboolean take_mine = theirs == other->n_bins ||
-                         (mine < self->n_bins && self->bins[mine].bucket <= other->bins[theirs].bucket);
-    GtopBin next = take_mine ? self->bins[mine++] : other->bins[theirs++];
-    if (n > 0 && merged[n - 1].bucket == next.bucket)
-      merged[n - 1].count += next.count;
-    else
-      merged[n++] = next;
+  gtop_histogram_merge_totals (self, other);
+  if (self->n_bins == 0) {
+    self->bins =
+        memcpy (g_renew (GtopBin, self->bins, other->n_bins), other->bins, other->n_bins * sizeof (GtopBin));
+    self->n_bins = other->n_bins;
+    return;
   }
-  g_free (self->bins);
-  self->bins = merged;
-  self->n_bins = n;
-  self->count += other->count;
-  self->sum += other->sum;
-  self->max = MAX (self->max, other->max);
+  GtopBin missing[GTOP_BUCKETS];
+  guint mine = self->n_bins, theirs = add_to_bins (self, other, missing);
+  if (theirs == 0)
+    return;
+  self->n_bins += theirs;
+  self->bins = g_renew (GtopBin, self->bins, self->n_bins);
+  for (guint to = self->n_bins; theirs > 0;)
+    self->bins[--to] = mine > 0 && self->bins[mine - 1].bucket > missing[theirs - 1].bucket
+                           ? self->bins[--mine]
+                           : missing[--theirs];
 }
 
 void gtop_histogram_add (GtopHistogram *self, guint64 ns, guint64 count) {

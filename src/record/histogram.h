@@ -33,6 +33,16 @@ typedef struct {
 
 void gtop_histogram_clear (GtopHistogram *self);
 void gtop_histogram_merge (GtopHistogram *self, const GtopHistogram *other);
+
+/* Merges all but the bins. */
+static inline void gtop_histogram_merge_totals (GtopHistogram *self, const GtopHistogram *other) {
+  if (other->n_bins == 0)
+    return;
+  self->count += other->count;
+  self->sum += other->sum;
+  self->max = MAX (self->max, other->max);
+}
+
 /* Adds @count values of @ns. Allocates: for many values use a tally. */
 void gtop_histogram_add (GtopHistogram *self, guint64 ns, guint64 count);
 /* These return NAN for an empty histogram. @fraction is 0.5 for the median (nearest rank). */

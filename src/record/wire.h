@@ -7,13 +7,19 @@
 
 #define MAX_TEXT_BYTES 131072 /* seven of these and a full block stay under the record limit */
 
-static inline void put_number (GByteArray *out, guint64 value) {
-  guint8 bytes[10];
-  guint n = 0;
+#define MAX_NUMBER_BYTES 10
+
+/* Returns the end of what it wrote. */
+static inline guint8 *write_number (guint8 *at, guint64 value) {
   for (; value >= 0x80; value >>= 7)
-    bytes[n++] = (guint8) (value | 0x80);
-  bytes[n++] = (guint8) value;
-  g_byte_array_append (out, bytes, n);
+    *at++ = (guint8) (value | 0x80);
+  *at++ = (guint8) value;
+  return at;
+}
+
+static inline void put_number (GByteArray *out, guint64 value) {
+  guint8 bytes[MAX_NUMBER_BYTES];
+  g_byte_array_append (out, bytes, (guint) (write_number (bytes, value) - bytes));
 }
 
 static inline void put_text (GByteArray *out, const char *text) {

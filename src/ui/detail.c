@@ -76,7 +76,8 @@ static void draw_proctime (GtopPane pane, const GtopElement *element) {
   g_autofree char *title =
       g_strdup_printf ("Proctime of %s buffers", gtop_format_count (gtop_read (element, "count")).text);
   gtop_draw_histogram (gtop_pane_part (pane, 0, 0, pane.columns, pane.rows - PERCENTILE_ROWS),
-                       &element->counters.proctime, element->counters.proctime.count ? title : "Proctime");
+                       gtop_element_durations (element, GTOP_PROCTIME),
+                       element->counters.proctime.count ? title : "Proctime");
   for (int i = 0; i < PERCENTILE_ROWS && element->counters.proctime.count; i++) {
     g_autoptr (GString) text = g_string_new (NULL);
     append_figures (text, element, rows[i], FALSE);

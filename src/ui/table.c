@@ -78,7 +78,8 @@ static void draw_total (GtopPane pane, const GtopElement *bin, const GtopMetric 
 
 static void draw_value (GtopPane pane, const GtopElement *element, const GtopMetric *metric,
                         GtopStyle style) {
-  g_autofree char *text = gtop_metric_format (metric, element);
+  GtopText shown = gtop_metric_text (metric, element);
+  const char *text = shown.text;
   double value = gtop_metric_read (metric, element);
   GtopPane picture = gtop_pane_part (pane, 0, 0, pane.columns - 5, 1);
   if (g_str_equal (metric->key, "busy"))

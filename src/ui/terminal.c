@@ -20,8 +20,9 @@ static struct {
   int fd;
   SCREEN *screen;
   attr_t attributes[GTOP_N_STYLES];
-  struct termios modes; /* as they were found */
-  char farewell[256];   /* what curses would send on leaving, ready for a signal handler */
+  struct termios modes;  /* as they were found */
+  char farewell[256];    /* what curses would send on leaving, ready for a signal handler */
+  GtopCanvasCell *shown; /* nullable: what curses was last given */
   MEVENT click;
   volatile sig_atomic_t taken;
 } terminal;
@@ -52,6 +53,7 @@ void gtop_terminal_set_theme (const GtopTheme *theme) {
   gboolean in_colour =
       !(no_colour && *no_colour) && has_colors () && start_color () == OK && use_default_colors () == OK;
   GtopTheme plain = gtop_theme_plain ();
+  g_clear_pointer (&terminal.shown, g_free);
   for (int style = 0; style < GTOP_N_STYLES; style++) {
     const GtopLook *look = &(in_colour ? theme : &plain)->looks[style];
     terminal.attributes[style] = (look->bold ? A_BOLD : 0) | (look->dim ? A_DIM : 0) |
@@ -83,6 +85,10 @@ gboolean gtop_terminal_open (const GtopTheme *theme, GError **error) {
   }
   prepare_farewell ();
   terminal.taken = TRUE;
+  /* Until it has once been left and resumed, ncurses writes at every move of the cursor: 200 times a screen.
+   */
+  endwin ();
+  refresh ();
   cbreak ();
   noecho ();
   keypad (stdscr, TRUE);
@@ -101,6 +107,7 @@ void gtop_terminal_close (void) {
   endwin ();
   terminal.taken = FALSE;
   g_clear_pointer (&terminal.screen, delscreen);
+  g_clear_pointer (&terminal.shown, g_free);
   (void) fclose (terminal.file);
 }
 
@@ -177,21 +184,32 @@ GtopCanvas *gtop_terminal_canvas (gboolean ascii) {
   if (ioctl (terminal.fd, TIOCGWINSZ, &size) == 0 && size.ws_row > 0 && size.ws_col > 0 &&
       is_term_resized (size.ws_row, size.ws_col)) {
     resize_term (size.ws_row, size.ws_col);
+    g_clear_pointer (&terminal.shown, g_free);
     clearok (curscr, TRUE);
   }
   return gtop_canvas_new (COLS, LINES, ascii);
 }
 
+static gboolean is_shown (const GtopCanvasCell *cell, const GtopCanvasCell *shown) {
+  return shown && cell->character == shown->character && cell->style == shown->style;
+}
+
+/* @shown is NULL, or what curses has for the row. Telling it of a cell costs far more than comparing one. */
+static void show_row (int row, const GtopCanvasCell *cells, const GtopCanvasCell *shown, int columns) {
+  for (int column = 0; column < columns; column++) {
+    wchar_t character = (wchar_t) cells[column].character;
+    if (!character || is_shown (&cells[column], shown ? &shown[column] : NULL))
+      continue;
+    attrset ((int) terminal.attributes[cells[column].style]);
+    mvaddnwstr (row, column, &character, 1);
+  }
+}
+
 void gtop_terminal_show (const GtopCanvas *canvas) {
-  for (int row = 0; row < canvas->rows; row++)
-    for (int column = 0; column < canvas->columns; column++) {
-      const GtopCanvasCell *cell = &canvas->cells[row * canvas->columns + column];
-      wchar_t character = (wchar_t) cell->character;
-      if (!character)
-        continue;
-      attrset ((int) terminal.attributes[cell->style]);
-      mvaddnwstr (row, column, &character, 1);
-    }
+  gsize size = sizeof *canvas->cells * canvas->rows * canvas->columns;
+  for (int row = 0, first = 0; row < canvas->rows; row++, first += canvas->columns)
+    show_row (row, &canvas->cells[first], terminal.shown ? &terminal.shown[first] : NULL, canvas->columns);
+  terminal.shown = memcpy (g_realloc (terminal.shown, size), canvas->cells, size);
   if (terminal.taken)
     refresh ();
 }

@@ -1,4 +1,4 @@
-#include "export/export.h"
+#include "export/wording.h"
 #include "support/golden.h"
 #include "support/rig.h"
 
@@ -108,6 +108,61 @@ static void test_formats (void) {
   g_assert_cmpstr (gtop_format_clock (7265 * GTOP_SECOND).text, ==, "2:01:05");
 }
 
+static void assert_as_printf (double value) {
+  for (guint decimals = 0; decimals <= 4; decimals++) {
+    GtopText expected;
+    g_snprintf (expected.text, sizeof expected.text, "%.*f", (int) decimals, value);
+    GtopText fixed = gtop_format_fixed (value, decimals);
+    g_assert_cmpstr (fixed.text, ==, expected.text);
+  }
+  g_autoptr (GString) number = g_string_new (NULL);
+  g_autofree char *expected = g_strdup_printf ("%.15g", value + 0.0);
+  gtop_export_number (number, value);
+  g_assert_cmpstr (number->str, ==, expected);
+}
+
+static void test_digits_are_those_of_printf (void) {
+  static const double edges[] = { 0,     -0.0,  -1.5, 0.5,  1.5,  2.5,  0.125, 1.005,
+                                  9.995, 99.95, 1e-5, 1e11, 1e15, 1e19, 1e40 };
+  g_autoptr (GRand) dice = g_rand_new_with_seed (1);
+  for (guint i = 0; i < G_N_ELEMENTS (edges); i++)
+    assert_as_printf (edges[i]);
+  for (guint i = 0; i < 20000; i++) {
+    double value = pow (10, g_rand_double_range (dice, -6, 17));
+    assert_as_printf (value);
+    assert_as_printf (gtop_export_round (value, FALSE));
+    assert_as_printf (i / 2000.0); /* many of these lie half way */
+  }
+}
+
+static void test_window_merges_every_bin (void) {
+  g_autoptr (Rig) rig = rig_new ("src ! work ! sink");
+  g_autoptr (GRand) dice = g_rand_new_with_seed (1);
+  guint32 id = rig_entity (rig, "work")->id;
+  guint64 counts[GTOP_BUCKETS] = { 0 };
+  for (guint second = 0; second < 5; second++) {
+    GtopTick *tick = rig_tick (rig);
+    for (guint i = 0; i < 200; i++) {
+      guint64 ns = (guint64) pow (10, g_rand_double_range (dice, 0, 13));
+      gtop_histogram_add (&gtop_tick_counters (tick, id)->latency, ns, i + 1);
+      counts[gtop_bucket_of (ns)] += i + 1;
+    }
+    gtop_model_apply (rig_model (rig), tick);
+  }
+  for (GtopScope scope = GTOP_SCOPE_WINDOW; scope <= GTOP_SCOPE_RUN; scope++) {
+    g_autoptr (GtopFigures) figures = gtop_figures_new (rig_model (rig), scope, FALSE);
+    const GtopHistogram *merged = gtop_element_durations (gtop_figures_element (figures, id), GTOP_LATENCY);
+    guint n = 0;
+    for (guint bucket = 0; bucket < GTOP_BUCKETS; bucket++)
+      if (counts[bucket]) {
+        g_assert_cmpuint (n, <, merged->n_bins);
+        g_assert_cmpuint (merged->bins[n].bucket, ==, bucket);
+        g_assert_cmpuint (merged->bins[n++].count, ==, counts[bucket]);
+      }
+    g_assert_cmpuint (merged->n_bins, ==, n);
+  }
+}
+
 static void test_reports (void) {
   g_autoptr (Rig) rig = rig_new ("src ! q ! slow ! sink");
   rig_rate (rig, 25);
@@ -133,6 +188,8 @@ int main (int argc, char **argv) {
   g_test_add_func ("/model/memory-is-bounded-under-churn", test_memory_is_bounded_under_churn);
   g_test_add_func ("/model/any-graph-is-survived", test_any_graph_is_survived);
   g_test_add_func ("/model/formats", test_formats);
+  g_test_add_func ("/model/digits-are-those-of-printf", test_digits_are_those_of_printf);
+  g_test_add_func ("/model/window-merges-every-bin", test_window_merges_every_bin);
   g_test_add_func ("/model/reports", test_reports);
   return g_test_run ();
 }

@@ -1,0 +1,74 @@
+#include "model/sums.h"
+
+#define WORD_BITS 32
+
+static guint count_parts (const GtopExtent *self) {
+  return self->ticks ? self->ticks->len : 1;
+}
+
+/* Returns: (nullable) */
+static const GtopCounters *part_at (const GtopExtent *self, const GtopEntry *entry, guint index) {
+  if (!self->ticks)
+    return self->steady_only ? &entry->steady : &entry->run;
+  const GtopTick *tick = self->ticks->pdata[index];
+  return !self->steady_only || gtop_entry_is_steady_in (entry, tick)
+             ? gtop_tick_find (tick, entry->entity->id)
+             : NULL;
+}
+
+static void sum_up (const GtopExtent *self, const GtopEntry *entry, GtopCounters *sum, gboolean is_timed) {
+  for (guint i = 0; i < count_parts (self); i++) {
+    const GtopCounters *part = part_at (self, entry, i);
+    if (!part)
+      continue;
+    gtop_counters_merge_values (sum, part);
+    if (is_timed) {
+      gtop_histogram_merge_totals (&sum->proctime, &part->proctime);
+      gtop_histogram_merge_totals (&sum->latency, &part->latency);
+    }
+  }
+}
+
+void gtop_extent_sum (const GtopExtent *self, const GtopEntry *entry, GtopCounters *sum) {
+  sum_up (self, entry, sum, FALSE);
+}
+
+void gtop_extent_sum_timed (const GtopExtent *self, const GtopEntry *entry, GtopCounters *sum) {
+  sum_up (self, entry, sum, TRUE);
+}
+
+static const GtopHistogram *histogram_at (const GtopExtent *self, const GtopEntry *entry, GtopDurations which,
+                                          guint index) {
+  static const GtopHistogram empty = { 0 };
+  const GtopCounters *part = part_at (self, entry, index);
+  return !part ? &empty : which == GTOP_PROCTIME ? &part->proctime : &part->latency;
+}
+
+/* All parts are counted into a table, which is several times quicker than merging them two by two. */
+GtopHistogram gtop_extent_histogram (const GtopExtent *self, const GtopEntry *entry, GtopDurations which,
+                                     GtopArena *arena) {
+  if (count_parts (self) == 1)
+    return *histogram_at (self, entry, which, 0);
+  GtopHistogram sum = { 0 };
+  guint32 used[GTOP_BUCKETS / WORD_BITS] = { 0 };
+  guint64 counts[GTOP_BUCKETS]; /* only those in @used are set */
+  guint n_used = 0;
+  for (guint i = 0; i < count_parts (self); i++) {
+    const GtopHistogram *part = histogram_at (self, entry, which, i);
+    gtop_histogram_merge_totals (&sum, part);
+    for (const GtopBin *bin = part->bins, *end = bin ? bin + part->n_bins : NULL; bin != end; bin++) {
+      guint bucket = bin->bucket, is_new = !(used[bucket / WORD_BITS] >> bucket % WORD_BITS & 1);
+      n_used += is_new;
+      counts[bucket] =
+          (counts[bucket] & ((guint64) is_new - 1)) + bin->count; /* a branch would be a toss-up */
+      used[bucket / WORD_BITS] |= 1U << bucket % WORD_BITS;
+    }
+  }
+  sum.bins = gtop_arena_new (arena, GtopBin, n_used);
+  for (guint word = 0; word < G_N_ELEMENTS (used); word++)
+    for (guint32 left = used[word]; left; left &= left - 1) {
+      guint bucket = word * WORD_BITS + (guint) __builtin_ctz (left);
+      sum.bins[sum.n_bins++] = (GtopBin){ .bucket = bucket, .count = counts[bucket] };
+    }
+  return sum;
+}
