@@ -34,6 +34,8 @@ static gboolean is_driver (const char *module) {
 
 double gtop_time_in_driver (const GtopElement *element) {
   double samples, in_driver = 0, polling = 0;
+  if (!element->functions)
+    return 0;
   g_autoptr (GArray) functions = gtop_element_functions (element, &samples);
   for (guint i = 0; i < functions->len; i++) {
     const GtopFunction *function = &g_array_index (functions, GtopFunction, i);

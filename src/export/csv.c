@@ -1,5 +1,7 @@
 /* RFC 4180: a row for each element, with the metrics under their JSON names. */
 #include "export/wording.h"
+#include "model/devices.h"
+#include "model/links.h"
 
 #include <string.h>
 
@@ -31,7 +33,7 @@ static void add_number (GString *out, double value, gboolean is_whole) {
     gtop_export_number (out, gtop_export_round (value, is_whole));
 }
 
-static void add_row (GString *out, const GtopReport *report, const GtopElement *element) {
+static void add_row (GString *out, const GtopReport *report, const GtopElement *element, double device_load) {
   const char *kind = NULL;
   GTOP_EACH (GtopVerdict, verdict, report->verdicts)
     if (verdict->element_id == element->entity->id && !kind)
@@ -46,6 +48,11 @@ static void add_row (GString *out, const GtopReport *report, const GtopElement *
   for (const GtopMetric *metric = gtop_metrics; metric->key; metric++)
     if (metric->json)
       add_number (out, gtop_metric_read (metric, element), gtop_metric_is_whole (metric));
+  const GtopPad *pad = gtop_busiest_pad (gtop_element_rated_pads (element));
+  const GtopPad *link = !pad || (pad->entity->flags & GTOP_OUTPUT) ? pad : pad->peer;
+  add_text (out, link ? gtop_link_memory (link).text : NULL);
+  add_number (out, link ? gtop_link_pixel_rate (link) : NAN, TRUE);
+  add_number (out, device_load, FALSE);
   g_string_append (out, "\r\n");
 }
 
@@ -55,9 +62,10 @@ void gtop_export_csv (const GtopReport *report, GString *out) {
     for (const GtopMetric *metric = gtop_metrics; metric->key; metric++)
       if (metric->json)
         add_text (out, metric->json);
-    g_string_append (out, "\r\n");
+    g_string_append (out, ",memory,pixels_per_s,device_load_pct\r\n");
   }
   g_autoptr (GPtrArray) rows = gtop_report_rows (report);
+  double device_load = gtop_figures_device_load (report->figures);
   GTOP_EACH (GtopElement, element, rows)
-    add_row (out, report, element);
+    add_row (out, report, element, device_load);
 }

@@ -1,11 +1,14 @@
 /* The graph for Graphviz: elements coloured by busy share, bins as clusters, rates on the links. */
 #include "export/wording.h"
+#include "model/devices.h"
+#include "model/links.h"
 
 #define NAME_CHARACTERS 80
 #define TEXT_CHARACTERS 1000 /* Graphviz refuses a string of 16 kB */
 #define LINE_BYTES 100
 #define MAX_NESTING 64
 #define MAX_VERDICTS 3
+#define MAX_DEVICES 8
 
 /* Inside a quoted string. Graphviz would read a backslash as an escape and an ampersand as an entity. */
 static void add_line (GString *out, const char *text, glong max_characters, const char *line_end) {
@@ -22,7 +25,8 @@ static void add_line (GString *out, const char *text, glong max_characters, cons
   g_string_append (out, line_end);
 }
 
-static void add_node (GString *out, const GtopReport *report, const GtopElement *element) {
+static void add_node (GString *out, const GtopReport *report, const GPtrArray *copies,
+                      const GtopElement *element) {
   g_autofree char *caption = gtop_element_caption (element);
   gboolean is_blamed = gtop_verdicts_blame (report->verdicts, element->entity->id);
   g_string_append_printf (out, "  e%u [fillcolor=\"%s\"%s, label=\"", element->entity->id,
@@ -31,13 +35,40 @@ static void add_node (GString *out, const GtopReport *report, const GtopElement 
   add_line (out, element->entity->name, NAME_CHARACTERS, "\\n");
   if (element->entity->type)
     add_line (out, element->entity->type, NAME_CHARACTERS, "\\n");
-  add_line (out, caption, NAME_CHARACTERS, "\"];\n");
+  add_line (out, caption, NAME_CHARACTERS, "");
+  const GtopCopy *copy = gtop_copy_by (copies, element);
+  if (copy)
+    g_string_append_printf (out, "\\nlikely %s, %s/s", gtop_copy_kind (copy),
+                            gtop_format_bytes (copy->bytes_per_s).text);
+  g_string_append (out, "\"];\n");
 }
 
-static void add_bin (GString *out, const GtopReport *report, const GtopElement *bin, guint depth) {
+static void add_link (GString *out, const GtopPad *output, gboolean marks_memory) {
+  g_string_append_printf (out, "  e%u -> e%u [label=\"%s", output->element->entity->id,
+                          output->peer->element->entity->id, gtop_link_caption (output, FALSE).text);
+  if (!isnan (gtop_link_pixel_rate (output)))
+    g_string_append_printf (out, "\\n%s\\n%s/s", gtop_format_pixel_rate (gtop_link_pixel_rate (output)).text,
+                            gtop_format_bytes (gtop_link_byte_rate (output)).text);
+  if (marks_memory && *gtop_link_memory (output).text)
+    add_line (g_string_append (out, "\\n"), gtop_link_memory (output).text, NAME_CHARACTERS, "");
+  g_string_append (out, "\"];\n");
+}
+
+static void add_devices (GString *out, const GtopFigures *figures) {
+  g_autoptr (GPtrArray) devices = gtop_figures_devices (figures);
+  for (guint i = 0; i < MIN (devices->len, MAX_DEVICES); i++) {
+    g_autofree char *title = gtop_device_title (devices->pdata[i]),
+                    *load = gtop_device_describe (devices->pdata[i]);
+    add_line (out, title, NAME_CHARACTERS, ": ");
+    add_line (out, load, TEXT_CHARACTERS, "\\l");
+  }
+}
+
+static void add_bin (GString *out, const GtopReport *report, const GPtrArray *copies, const GtopElement *bin,
+                     guint depth) {
   GTOP_EACH (GtopElement, element, report->figures->rows)
     if ((element->entity->role == GTOP_ROLE_BIN ? element : element->bin) == bin)
-      add_node (out, report, element);
+      add_node (out, report, copies, element);
   GTOP_EACH (GtopElement, inner, report->figures->elements) {
     if (inner->bin != bin || inner->entity->role != GTOP_ROLE_BIN)
       continue;
@@ -45,7 +76,7 @@ static void add_bin (GString *out, const GtopReport *report, const GtopElement *
       g_string_append_printf (out, "  subgraph cluster%u { label=\"", inner->entity->id);
       add_line (out, inner->entity->name, NAME_CHARACTERS, "\";\n");
     }
-    add_bin (out, report, inner, depth + 1);
+    add_bin (out, report, copies, inner, depth + 1);
     g_string_append (out, depth < MAX_NESTING ? "  }\n" : "");
   }
 }
@@ -60,16 +91,18 @@ void gtop_export_dot (const GtopReport *report, GString *out) {
                    "  edge [fontname=\"sans-serif\", fontsize=10];\n"
                    "  label=\"");
   add_line (out, heading, TEXT_CHARACTERS, "\\l");
+  add_devices (out, report->figures);
   for (guint i = 0; i < MIN (report->verdicts->len, MAX_VERDICTS); i++)
     add_line (out, ((const GtopVerdict *) report->verdicts->pdata[i])->text, TEXT_CHARACTERS, "\\l");
   if (report->verdicts->len > MAX_VERDICTS)
     g_string_append_printf (out, "%u more verdicts not shown\\l", report->verdicts->len - MAX_VERDICTS);
   g_string_append (out, "\";\n");
-  add_bin (out, report, NULL, 0);
+  g_autoptr (GPtrArray) copies = gtop_figures_copies (report->figures);
+  gboolean marks_memory = gtop_figures_have_device_memory (report->figures);
+  add_bin (out, report, copies, NULL, 0);
   GTOP_EACH (GtopElement, element, report->figures->rows)
     GTOP_EACH (GtopPad, pad, element->outputs)
       if (pad->peer)
-        g_string_append_printf (out, "  e%u -> e%u [label=\"%s\"];\n", element->entity->id,
-                                pad->peer->element->entity->id, gtop_link_caption (pad, FALSE).text);
+        add_link (out, pad, marks_memory);
   g_string_append (out, "}\n");
 }

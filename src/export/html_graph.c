@@ -3,16 +3,18 @@
 #include "export/html.h"
 
 #include "model/graph_layout.h"
+#include "model/links.h"
 
 #define MAX_ELEMENTS 400
 #define MAX_LINKS 1000
 #define LOOSE_LANES 6
+#define MEMORY_CHARACTERS 12
 #define NAME_CHARACTERS 18 /* what fits in a box; its tooltip has the path */
 
 /* Pixels. A row of the layout is a step to the right, and a lane a step down. */
 #define BOX_WIDTH 144
 #define BOX_HEIGHT 50
-#define LABEL_WIDTH 52
+#define LABEL_WIDTH 68
 #define TURN_WIDTH 16 /* of a row in which links change lanes */
 #define LANE 62
 #define MARGIN 4
@@ -37,7 +39,8 @@ static int y_of (int lane) {
   return MARGIN + lane * LANE + BOX_HEIGHT / 2;
 }
 
-static void add_link (GString *out, const GtopGraphLayout *layout, const int *x, const GtopLink *link) {
+static void add_link (GString *out, const GtopGraphLayout *layout, const int *x, const GtopLink *link,
+                      gboolean marks_memory) {
   const GtopElement *target = link->output->peer->element;
   const GtopBox *from = &layout->boxes[link->output->element->index], *to = &layout->boxes[target->index];
   g_string_append_printf (out, "<path%s d=\"M%d %dH%dV%d", link->loops_back ? " class=back" : "",
@@ -51,6 +54,12 @@ static void add_link (GString *out, const GtopGraphLayout *layout, const int *x,
   g_string_append_printf (out, "<text class=middle x=%d y=%d style=font-size:10px>%s</text>\n",
                           x[from->label_row] + (LABEL_WIDTH - MARGIN) / 2, y_of (link->lane) - 6,
                           gtop_link_caption (link->output, TRUE).text);
+  if (!marks_memory)
+    return;
+  g_string_append_printf (out, "<text class=middle x=%d y=%d style=font-size:9px>",
+                          x[from->label_row] + (LABEL_WIDTH - MARGIN) / 2, y_of (link->lane) + 13);
+  gtop_html_text (out, gtop_link_memory (link->output).text, MEMORY_CHARACTERS);
+  g_string_append (out, "</text>\n");
 }
 
 static void add_box (GString *out, const GtopReport *report, const GtopElement *element, int x, int y) {
@@ -89,8 +98,9 @@ void gtop_html_graph (const GtopReport *report, GString *out) {
       "style=\"max-width:%dpx;min-width:%dpx\"><marker id=arrow viewBox=\"0 0 8 8\" refX=8 "
       "refY=4 markerWidth=8 markerHeight=8 orient=auto><path d=\"M0 0L8 4L0 8\"/></marker>\n",
       width, 2 * MARGIN + layout.n_lanes * LANE, width, width * 3 / 4);
+  gboolean marks_memory = gtop_figures_have_device_memory (figures);
   for (guint i = 0; i < layout.links->len; i++)
-    add_link (out, &layout, x, &g_array_index (layout.links, GtopLink, i));
+    add_link (out, &layout, x, &g_array_index (layout.links, GtopLink, i), marks_memory);
   GTOP_EACH (GtopElement, element, figures->rows)
     add_box (out, report, element, x[layout.boxes[element->index].row],
              y_of (layout.boxes[element->index].lane));

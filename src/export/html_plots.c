@@ -1,6 +1,8 @@
 /* Plots over time as SVG: for each metric, a small panel for each element, on a scale of its own. */
 #include "export/html.h"
 
+#include "model/devices.h"
+
 #define OPEN_PANELS 6 /* of a metric; the rest are folded away */
 #define MAX_PANELS 48
 #define LOG_ABOVE 30 /* times its mean: such a peak would flatten all else on a linear scale */
@@ -22,7 +24,8 @@ static const struct {
 };
 
 typedef struct {
-  const GtopElement *element; /* NULL for the process */
+  const GtopElement *element; /* NULL for the process or a device */
+  const char *title;
   guint32 id;
   int rank; /* what matters whatever its values: the higher the sooner */
   GtopPoint whole;
@@ -32,7 +35,9 @@ typedef struct {
 typedef struct {
   const GtopTimeline *timeline;
   GtopPlot plot;
+  GtopUnit unit;
   guint n_columns;
+  double least_top;
   double top, log_bottom; /* of the panel being drawn; the latter is 0 for a linear scale */
 } Chart;
 
@@ -56,7 +61,8 @@ static int y_of (const Chart *self, double value) {
 }
 
 static GtopText format_value (const Chart *self, const Panel *panel, double value) {
-  switch (gtop_plot_metric (self->plot)->unit) {
+  switch (self->unit) {
+  case GTOP_UNIT_BYTES: return gtop_format_bytes (value);
   case GTOP_UNIT_NS: return gtop_format_time (value);
   case GTOP_UNIT_RATE: return gtop_format_rate (value, gtop_element_counts (panel->element), TRUE);
   default: break;
@@ -110,15 +116,13 @@ static void add_axes (GString *out, const Chart *self, const Panel *panel) {
 
 static void add_panel (GString *out, Chart *self, const GtopReport *report, const Panel *panel) {
   GtopPoint whole = panel->whole;
-  gboolean is_rate = self->plot == GTOP_PLOT_RATE,
-           is_time = gtop_plot_metric (self->plot)->unit == GTOP_UNIT_NS;
-  self->top = self->plot == GTOP_PLOT_FILL ? MAX (whole.high, 100) : MAX (whole.high, 1);
+  gboolean is_rate = self->plot == GTOP_PLOT_RATE, is_time = self->unit == GTOP_UNIT_NS;
+  self->top = MAX (whole.high, self->least_top);
   self->log_bottom =
       is_time && whole.high > LOG_ABOVE * whole.mean ? MAX (whole.low, whole.mean / 10) / 2 : 0;
   g_string_append (out,
                    gtop_verdicts_blame (report->verdicts, panel->id) ? "<figure class=blamed>" : "<figure>");
-  gtop_html_text (g_string_append (out, "<figcaption>"),
-                  panel->element ? panel->element->label : "The whole process", GTOP_HTML_NAME_CHARACTERS);
+  gtop_html_text (g_string_append (out, "<figcaption>"), panel->title, GTOP_HTML_NAME_CHARACTERS);
   g_string_append_printf (out, "<small>mean %s, %s %s (%s to %s)%s</small></figcaption>",
                           format_value (self, panel, whole.mean).text, is_rate ? "lowest" : "peak",
                           format_value (self, panel, is_rate ? whole.low : whole.high).text,
@@ -154,12 +158,16 @@ static int compare_panels (gconstpointer left, gconstpointer right, gpointer cha
 
 static void add_plot (GString *out, Chart *self, const GtopReport *report) {
   g_autoptr (GArray) panels = g_array_new (FALSE, FALSE, sizeof (Panel));
+  self->unit = gtop_plot_metric (self->plot)->unit;
+  self->least_top = self->plot == GTOP_PLOT_FILL ? 100 : 1;
   gboolean favours_sinks = self->plot == GTOP_PLOT_RATE || self->plot == GTOP_PLOT_LATENCY;
   if (self->plot == GTOP_PLOT_CPU && report->figures->process)
-    offer_panel (panels, self, (Panel){ .id = report->figures->process->id, .rank = 3 });
+    offer_panel (panels, self,
+                 (Panel){ .title = "The whole process", .id = report->figures->process->id, .rank = 3 });
   GTOP_EACH (GtopElement, element, report->figures->rows)
     offer_panel (panels, self,
                  (Panel){ .element = element,
+                          .title = element->label,
                           .id = element->entity->id,
                           .rank = favours_sinks && element->entity->role == GTOP_ROLE_SINK
                                       ? 2
@@ -180,6 +188,30 @@ static void add_plot (GString *out, Chart *self, const GtopReport *report) {
   g_string_append (out, n_shown > OPEN_PANELS ? "</details></section>\n" : "</section>\n");
 }
 
+static void add_device_plots (GString *out, Chart *self, const GtopReport *report) {
+  const GPtrArray *parts = report->figures->device_parts;
+  if (parts->len == 0)
+    return;
+  g_string_append (out,
+                   "<section id=gpu><h3>GPU</h3><p class=note>The process's load on each engine, and its "
+                   "memory.</p><div class=panels>\n");
+  for (guint i = 0; i < MIN (parts->len, MAX_PANELS); i++) {
+    const GtopEntity *entity = ((const GtopDevicePart *) parts->pdata[i])->entry->entity;
+    gboolean is_memory = entity->kind == GTOP_KIND_DEVICE;
+    g_autofree char *title = gtop_device_part_name (report->figures, parts->pdata[i]);
+    g_autoptr (GArray) offered = g_array_new (FALSE, FALSE, sizeof (Panel));
+    self->plot = is_memory ? GTOP_PLOT_FILL : GTOP_PLOT_CPU;
+    self->unit = is_memory ? GTOP_UNIT_BYTES : GTOP_UNIT_PERCENT;
+    self->least_top = 100;
+    offer_panel (offered, self, (Panel){ .title = title, .id = entity->id });
+    if (title && offered->len > 0)
+      add_panel (out, self, report, &g_array_index (offered, Panel, 0));
+  }
+  g_string_append (out, "</div>");
+  gtop_html_more (out, (guint) gtop_minus (parts->len, MAX_PANELS));
+  g_string_append (out, "</section>\n");
+}
+
 void gtop_html_plots (const GtopReport *report, GString *out) {
   if (!report->timeline)
     return;
@@ -190,6 +222,7 @@ void gtop_html_plots (const GtopReport *report, GString *out) {
     g_string_append (out, "<p class=note>Only " G_STRINGIFY (
                               GTOP_TIMELINE_ELEMENTS) " elements are followed "
                                                       "over time; the others have no plots.</p>\n");
+  add_device_plots (out, &self, report);
   for (self.plot = 0; self.plot < GTOP_N_PLOTS; self.plot++)
     add_plot (out, &self, report);
 }

@@ -1,6 +1,7 @@
 /* Trace-event JSON, for Perfetto and chrome://tracing. Each late frame is a process of its own, since it may
  * cover the same time as the threads' tails. */
 #include "export/wording.h"
+#include "model/devices.h"
 #include "model/late.h"
 
 #define RUN_PID 1
@@ -153,22 +154,32 @@ static void write_late_frame (Writer *self, const GtopModel *model, const GtopLa
   write_text (self, 'i', "late frame", "text", text);
 }
 
+static void write_plot (Writer *self, const GtopReport *report, guint32 id, GtopPlot plot, const char *name,
+                        const char *unit) {
+  guint n_columns =
+      report->timeline ? gtop_timeline_columns (report->timeline, report->figures->model->time_ns) : 0;
+  for (guint i = 0; name && i < n_columns; i++) {
+    GtopPoint point = gtop_timeline_point (report->timeline, id, plot, i);
+    if (point.weight > 0 && isfinite (point.mean))
+      write_counter (self, name, unit, (gint64) gtop_timeline_edge (report->timeline, i), point.mean);
+  }
+}
+
 /* What every input has, over the whole run. */
 static void write_plots (Writer *self, const GtopReport *report) {
   static const GtopPlot plots[] = { GTOP_PLOT_FILL, GTOP_PLOT_RATE, GTOP_PLOT_CPU };
-  guint n_columns =
-      report->timeline ? gtop_timeline_columns (report->timeline, report->figures->model->time_ns) : 0;
   self->pid++;
   self->moment = 0;
   write_text (self, 'M', "process_name", "name", "The whole run");
   GTOP_EACH (GtopElement, element, report->figures->rows)
-    for (guint i = 0; i < G_N_ELEMENTS (plots) * n_columns; i++) {
-      GtopPlot plot = plots[i / n_columns];
-      GtopPoint point = gtop_timeline_point (report->timeline, element->entity->id, plot, i % n_columns);
-      if (point.weight > 0 && isfinite (point.mean))
-        write_counter (self, element->label, gtop_plot_metric (plot)->key,
-                       (gint64) gtop_timeline_edge (report->timeline, i % n_columns), point.mean);
-    }
+    for (guint i = 0; i < G_N_ELEMENTS (plots); i++)
+      write_plot (self, report, element->entity->id, plots[i], element->label,
+                  gtop_plot_metric (plots[i])->key);
+  GTOP_EACH (GtopDevicePart, part, report->figures->device_parts) {
+    g_autofree char *name = gtop_device_part_name (report->figures, part);
+    write_plot (self, report, part->entry->entity->id, GTOP_PLOT_CPU, name, "percent");
+    write_plot (self, report, part->entry->entity->id, GTOP_PLOT_FILL, name, "bytes");
+  }
 }
 
 static const char *contents (const GtopFigures *figures, gboolean has_tails) {

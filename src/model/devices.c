@@ -19,6 +19,15 @@ static Sum *sum_for (GPtrArray *sums, const GtopEntity *entity) {
   return sum;
 }
 
+/* Returns: (nullable): the device that @part is, or is an engine of. */
+static const GtopEntity *device_of (const GtopFigures *figures, const GtopEntity *part) {
+  if (part->kind == GTOP_KIND_DEVICE)
+    return part;
+  const GtopEntry *parent = gtop_model_find (figures->model, part->parent);
+  return parent && parent->entity->kind == GTOP_KIND_DEVICE && part->lane < GTOP_N_ENGINES ? parent->entity
+                                                                                           : NULL;
+}
+
 static void add_part (GPtrArray *sums, const GtopFigures *figures, const GtopDevicePart *part) {
   const GtopEntity *entity = part->entry->entity;
   if (entity->kind == GTOP_KIND_DEVICE) {
@@ -30,10 +39,9 @@ static void add_part (GPtrArray *sums, const GtopFigures *figures, const GtopDev
       own->device.memory_bytes = fmax (own->device.memory_bytes, 0) + memory;
     return;
   }
-  const GtopEntry *parent = gtop_model_find (figures->model, entity->parent);
-  if (!parent || parent->entity->kind != GTOP_KIND_DEVICE || entity->lane >= GTOP_N_ENGINES)
+  if (!device_of (figures, entity))
     return;
-  Sum *sum = sum_for (sums, parent->entity);
+  Sum *sum = sum_for (sums, device_of (figures, entity));
   sum->busy[entity->lane] += gtop_value (&part->counters, GTOP_CPU);
   sum->span[entity->lane] += gtop_value (&part->counters, GTOP_SPAN);
   if (!sum->device.engine_ids[entity->lane])
@@ -86,4 +94,16 @@ char *gtop_device_describe (const GtopDevice *self) {
 char *gtop_device_title (const GtopDevice *self) {
   const char *address = self->entity->detail ? self->entity->detail : "";
   return g_strconcat ("GPU ", self->entity->name, *address ? " at " : "", address, NULL);
+}
+
+char *gtop_device_part_name (const GtopFigures *figures, const GtopDevicePart *part) {
+  const GtopEntity *entity = part->entry->entity;
+  const GtopEntity *device = device_of (figures, entity);
+  if (!device)
+    return NULL;
+  return g_strconcat (device->name, " ",
+                      device == entity                    ? "memory"
+                      : entity->lane == GTOP_ENGINE_WHOLE ? "in all processes"
+                                                          : gtop_engine_name (entity->lane),
+                      NULL);
 }

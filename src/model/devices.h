@@ -21,3 +21,5 @@ double gtop_figures_device_load (const GtopFigures *figures);
 char *gtop_device_describe (const GtopDevice *self);
 /* Returns: (transfer full): "GPU i915 at 0000:00:02.0". */
 char *gtop_device_title (const GtopDevice *self);
+/* Returns: (transfer full) (nullable): "i915 render" for an engine, and "i915 memory" for a device. */
+char *gtop_device_part_name (const GtopFigures *figures, const GtopDevicePart *part);

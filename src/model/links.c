@@ -2,8 +2,9 @@
 
 #include <string.h>
 
-#define FASTEST_BYTES_PER_NS 40 /* at which one thread could touch a frame */
-#define MAX_CHAIN 64            /* elements that are looked through; a graph may have a loop */
+#define FASTEST_BYTES_PER_NS 40  /* at which one thread could touch a frame */
+#define CALL_NS (10.0 * GTOP_US) /* what handing a buffer on can take, with cold caches */
+#define MAX_CHAIN 64             /* elements that are looked through; a graph may have a loop */
 
 typedef enum {
   NO_FRAMES, /* compressed, not video, or not negotiated */
@@ -52,6 +53,15 @@ GtopText gtop_link_memory (const GtopPad *output) {
   return name;
 }
 
+gboolean gtop_figures_have_device_memory (const GtopFigures *figures) {
+  GTOP_EACH (GtopPad, pad, figures->pads) {
+    GtopText memory = gtop_link_memory (pad);
+    if (*memory.text && !g_str_equal (memory.text, "system"))
+      return TRUE;
+  }
+  return FALSE;
+}
+
 static double caps_number (const GtopPad *output, const char *field) {
   const char *at = strstr (caps_of (output), field);
   double value = at ? (double) g_ascii_strtoll (at + strlen (field), NULL, 10) : 0;
@@ -96,7 +106,7 @@ static gboolean is_one_of (const GtopElement *element, const char *const *factor
 static gboolean is_too_quick_to_map (const GtopElement *element, const GtopPad *in) {
   const GtopCounters *flow = &in->entry->run;
   return !gtop_link_has_device_caps (in) && allocated_in (in) == ON_DEVICE && !element->is_async &&
-         gtop_histogram_quantile (&element->entry->run.proctime, 0.5) * FASTEST_BYTES_PER_NS <
+         (gtop_histogram_quantile (&element->entry->run.proctime, 0.5) - CALL_NS) * FASTEST_BYTES_PER_NS <
              gtop_value (flow, GTOP_BYTES) / gtop_value (flow, GTOP_BUFFERS);
 }
 
@@ -200,6 +210,10 @@ const GtopCopy *gtop_copy_by (const GPtrArray *copies, const GtopElement *elemen
     if (copy->element == element)
       return copy;
   return NULL;
+}
+
+const char *gtop_copy_kind (const GtopCopy *self) {
+  return self->downloaded_by ? "round trip" : self->is_upload ? "upload" : "download";
 }
 
 char *gtop_copy_describe (const GtopCopy *self) {

@@ -8,6 +8,8 @@
  * buffers are in. Empty where neither is known. */
 GtopText gtop_link_memory (const GtopPad *output);
 gboolean gtop_link_has_device_caps (const GtopPad *output);
+/* Whether any link is not in system memory. Only then are links worth marking with theirs. */
+gboolean gtop_figures_have_device_memory (const GtopFigures *figures);
 /* These two are per second; NAN where not measured, and for pixels on a link that is not video. */
 double gtop_link_pixel_rate (const GtopPad *output);
 double gtop_link_byte_rate (const GtopPad *output);
@@ -29,5 +31,7 @@ typedef struct {
 GPtrArray *gtop_figures_copies (const GtopFigures *figures);
 /* Returns: (nullable): the first of @copies that @element makes. */
 const GtopCopy *gtop_copy_by (const GPtrArray *copies, const GtopElement *element);
+/* "upload", "download" or "round trip". */
+const char *gtop_copy_kind (const GtopCopy *self);
 /* Returns: (transfer full): a sentence. */
 char *gtop_copy_describe (const GtopCopy *self);

@@ -12,14 +12,14 @@ typedef struct {
 
 typedef struct {
   guint32 role;
-  gboolean is_gone, has_cpu, has_rate;
+  gboolean is_device, is_gone, has_cpu, has_rate;
   Ratio open[GTOP_N_PLOTS];     /* since the last tick that was plotted */
   GArray *points[GTOP_N_PLOTS]; /* nullable; of GtopPoint, by column */
 } Series;
 
 struct GtopTimeline {
   GHashTable *parts;  /* id to GtopEntity: the pads and shares that exist */
-  GHashTable *series; /* id to Series: elements and the process */
+  GHashTable *series; /* id to Series: elements, devices, engines and the process */
   guint64 time_ns;    /* of the latest tick seen */
   gboolean is_open;   /* that tick has yet to be added */
   guint64 tick_ns;
@@ -82,13 +82,17 @@ static void describe (GtopTimeline *self, GtopEntity *entity) {
   if ((entity->kind == GTOP_KIND_PAD || entity->kind == GTOP_KIND_SHARE) &&
       g_hash_table_size (self->parts) < MAX_PARTS)
     g_hash_table_insert (self->parts, id, gtop_entity_ref (entity));
-  if (entity->kind != GTOP_KIND_ELEMENT && entity->kind != GTOP_KIND_PROCESS)
+  if (entity->kind != GTOP_KIND_ELEMENT && entity->kind != GTOP_KIND_PROCESS &&
+      entity->kind != GTOP_KIND_DEVICE && entity->kind != GTOP_KIND_ENGINE)
     return;
   if (!find (self, entity->id) && (g_hash_table_size (self->series) < GTOP_TIMELINE_ELEMENTS ||
                                    g_hash_table_foreach_remove (self->series, is_gone, NULL) > 0))
     g_hash_table_insert (self->series, id, g_new0 (Series, 1));
-  if (find (self, entity->id))
-    find (self, entity->id)->role = entity->role;
+  Series *series = find (self, entity->id);
+  if (!series)
+    return;
+  series->role = entity->role;
+  series->is_device = entity->kind == GTOP_KIND_DEVICE;
 }
 
 static void open_tick (GtopTimeline *self, const GtopTick *tick) {
@@ -127,6 +131,8 @@ static void add_own (Series *series, const GtopCounters *counters) {
   add_cpu (series, counters);
   series->open[GTOP_PLOT_CPU].base += gtop_value (counters, GTOP_SPAN);
   series->open[GTOP_PLOT_RATE].base += gtop_value (counters, GTOP_SPAN);
+  if (series->is_device && gtop_counters_has (counters, GTOP_RSS_BYTES))
+    series->open[GTOP_PLOT_FILL] = (Ratio){ .amount = gtop_value (counters, GTOP_RSS_BYTES), .base = 1 };
   if (!gtop_counters_has (counters, GTOP_LEVEL_PERMILLE))
     return;
   series->open[GTOP_PLOT_FILL].amount += gtop_value (counters, GTOP_LEVEL_PERMILLE) / 10;

@@ -11,9 +11,9 @@
 typedef enum {
   GTOP_PLOT_PROCTIME,
   GTOP_PLOT_RATE,
-  GTOP_PLOT_FILL,
+  GTOP_PLOT_FILL, /* of a device: its memory, in bytes */
   GTOP_PLOT_LATENCY,
-  GTOP_PLOT_CPU, /* also of the process */
+  GTOP_PLOT_CPU, /* also of the process; of a device's engine: its load */
   GTOP_N_PLOTS
 } GtopPlot;
 

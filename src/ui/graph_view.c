@@ -43,7 +43,7 @@ static gboolean has_link (const GPtrArray *pads) {
 static int draw_copy (GtopPane box, const GtopCopy *copy, int name_width) {
   if (!copy)
     return box.columns;
-  const char *kind = copy->downloaded_by ? "round trip" : copy->is_upload ? "upload" : "download";
+  const char *kind = gtop_copy_kind (copy);
   g_autofree char *text = g_strdup_printf (" %s %s/s ", kind, gtop_format_bytes (copy->bytes_per_s).text);
   gboolean fits = STEM + 2 + name_width + gtop_text_width (text) <= box.columns;
   g_autofree char *brief = g_strdup_printf (" %s ", kind);
@@ -126,15 +126,6 @@ static void draw_traffic (const Drawing *self, GtopPane pane, int column, const 
     if (*parts[i] && column + 1 + gtop_text_width (parts[i]) <= pane.columns)
       column =
           gtop_pane_text (pane, column + 1, 0, i == 0 ? GTOP_STYLE_TEXT : GTOP_STYLE_FAINT, parts[i]) + 1;
-}
-
-static gboolean has_other_memory (const GtopFigures *figures) {
-  GTOP_EACH (GtopPad, pad, figures->pads) {
-    GtopText memory = gtop_link_memory (pad);
-    if (*memory.text && !g_str_equal (memory.text, "system"))
-      return TRUE;
-  }
-  return FALSE;
 }
 
 static void draw_label (const Drawing *self, const GtopLink *link, int row) {
@@ -221,7 +212,7 @@ static void draw (GtopListing *listing, GtopPane pane) {
   Drawing self = { listing,
                    layout,
                    .copies = copies,
-                   .marks_memory = has_other_memory (listing->scene->figures),
+                   .marks_memory = gtop_figures_have_device_memory (listing->scene->figures),
                    .lanes_shown = lanes_shown,
                    .lane_width = CLAMP (window.columns / lanes_shown, LEAST_LANE_WIDTH, MAX_LANE_WIDTH) };
   scroll (&self, window);

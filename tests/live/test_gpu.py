@@ -1,5 +1,6 @@
 """GPU figures, memory types and copies on real pipelines: with a stand-in for NVML, and with software GL."""
 
+import csv
 import json
 import shutil
 import subprocess
@@ -41,6 +42,17 @@ class StandIn(harness.Case):
         text = self.top("-r", "run").stdout
         for words in ("GPU Stand-in 1 at nvidia1: compute 40%", "CUDAMemory", "kpx/s", "transfer0 likely copies"):
             self.assertIn(words, text)
+        for form, phrases in {
+            "html": (">CUDAMemory</text>", "Stand-in 1 compute<small>mean 40%", "Stand-in 1 memory<small>mean 537 MB"),
+            "dot": ("\\nCUDAMemory", "likely upload", "compute 40%"),
+            "perfetto": ('"name":"Stand-in 1 compute"', '{"percent":40}'),
+        }.items():
+            for words in phrases:
+                self.assertIn(words, self.top("-r", "-f", form, "run").stdout)
+        row, = (row for row in csv.DictReader(self.top("-r", "-f", "csv", "run").stdout.splitlines())
+                if row["name"] == "infer")
+        self.assertEqual((row["memory"], row["device_load_pct"]), ("CUDAMemory", "40"))
+        self.assertAlmostEqual(float(row["pixels_per_s"]) / float(row["fps"]), 16 * 16, delta=1)
 
     def test_a_command_is_measured_too(self):
         self.top("-r", "-f", "json", "-o", "out", "--", "gst-launch-1.0", "costsrc", "live=30", "num-buffers=45", "!",

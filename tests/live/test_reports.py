@@ -118,7 +118,8 @@ class Formats(Case):
             self.assertEqual(len(rows), len(expected))
             for row, (report, element) in zip(rows, expected):
                 self.assertEqual((row["path"], float(row["time_s"])), (element["path"], report["time_s"]))
-                for column in list(row)[7:]:
+                self.assertEqual(list(row)[-3:], ["memory", "pixels_per_s", "device_load_pct"])
+                for column in list(row)[7:-3]:
                     group, _, member = column.rpartition(".")
                     value = (element[group] or {}).get(member) if group else element[member]
                     self.assertEqual(float(row[column]) if row[column] else None, value, column)
