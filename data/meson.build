@@ -16,7 +16,7 @@ install_data('gst-top.bash', rename: 'gst-top', install_dir: datadir / 'bash-com
 install_data('gst-top.zsh', rename: '_gst-top', install_dir: datadir / 'zsh' / 'site-functions')
 install_data('../docs/diff.schema.json', '../docs/report.schema.json', '../examples/prometheus/alerts.yml',
   install_dir: datadir / 'gst-top')
-install_data('../README.md', install_dir: docdir)
+install_data('../README.md', '../CHANGELOG.md', install_dir: docdir)
 install_subdir('../docs', install_dir: docdir)
 install_subdir('../examples', install_dir: docdir, exclude_files: 'meson.build')
 
