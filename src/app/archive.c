@@ -28,22 +28,11 @@ static void archive_free (gpointer data) {
   g_free (self);
 }
 
-/* The typed pipeline can hold a camera's password, and is of use only to the run that launched it. */
-static void remove_launch_text (GtopTick *tick) {
-  for (guint i = 0; i < tick->entities->len; i++) {
-    GtopEntity *entity = tick->entities->pdata[i], draft = *entity;
-    if (entity->kind != GTOP_KIND_PROCESS || !entity->detail)
-      continue;
-    draft.detail = NULL;
-    tick->entities->pdata[i] = gtop_entity_new (&draft);
-    gtop_entity_unref (entity);
-  }
-}
-
 static gboolean write_tick (gpointer data, GtopTick *tick) {
   GtopArchive *self = data;
   g_autoptr (GByteArray) bytes = g_byte_array_new ();
-  remove_launch_text (tick);
+  /* The typed pipeline can hold a camera's password, and is of use only to the run that launched it. */
+  gtop_tick_set_launch_text (tick, NULL);
   gtop_recorder_add (self->recorder, tick, bytes);
   gtop_tick_free (tick);
   return gtop_output_write (&self->file, &(GString){ .str = (char *) bytes->data, .len = bytes->len },

@@ -28,7 +28,7 @@ static void print_log_message (const char *domain, GLogLevelFlags level, const c
 
 /* Returns: (transfer full) (nullable) */
 static GtopSource *open_source (const GtopOptions *options, gboolean draws, GError **error) {
-  if (options->words && !options->words[1] && gtop_is_path (options->words[0])) {
+  if (options->path) {
     GtopReadOptions read = { .interval_ns = options->delay_ns,
                              .follows = options->follow || draws,
                              .keeps_events =
@@ -37,7 +37,7 @@ static GtopSource *open_source (const GtopOptions *options, gboolean draws, GErr
                                            !(options->format && options->format->has_plots) };
     if ((draws || options->report) && !options->iterations && !options->record)
       read.latest_ns = options->window_ns;
-    return gtop_path_new (options->words[0], &read, options->iterations, error);
+    return gtop_path_new (options->path, &read, options->iterations, error);
   }
   g_autofree char *plugin_path = gtop_find_plugin (error);
   if (!plugin_path)
@@ -69,7 +69,7 @@ static gboolean watch (GtopOptions *options, GtopOutcome *outcome, GError **erro
       return !*error;
   }
   options->report |= options->format && options->format->is_document && !(may_draw && stdout_is_terminal);
-  if (options->words && gtop_output_would_destroy (options->output, options->words[0], error))
+  if (options->path && gtop_output_would_destroy (options->output, options->path, error))
     return FALSE;
   g_auto (GtopOutput) output = gtop_output_reserve_stdout ();
   GtopSource *source = open_source (options, may_draw && stdout_is_terminal, error);

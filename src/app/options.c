@@ -2,6 +2,7 @@
 
 #include "app/complete.h"
 #include "diagnose/gate.h"
+#include "source/path.h"
 #include "source/traced.h"
 
 #include <stdlib.h>
@@ -73,6 +74,7 @@ static gboolean parse_input (GtopOptions *self, const char *pid, gboolean wants_
   if (pid && !g_ascii_string_to_unsigned (pid, 10, 1, G_MAXINT, &number, NULL))
     return refuse (error, "--pid takes a process id, not \"%s\"", pid);
   self->pid = (int) number;
+  self->path = self->words && !self->words[1] && gtop_is_path (self->words[0]) ? self->words[0] : NULL;
   if (self->command && !self->command[0])
     return refuse (error, "no command follows --");
   int n_inputs = (self->words != NULL) + (self->command != NULL) + (pid != NULL);

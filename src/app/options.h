@@ -17,6 +17,7 @@ typedef struct {
   /* At most one input is given. */
   char **words, **command;
   int pid;
+  const char *path; /* nullable: the only one of @words, where that is a PATH and no pipeline */
 } GtopOptions;
 
 /* Errors are GTOP_ERROR_USAGE. --help and --complete print and exit. */

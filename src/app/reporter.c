@@ -56,7 +56,7 @@ static void read_again (GtopReporter *self, const GtopTape *tape, GtopProgress *
 
 const GtopTimeline *gtop_reporter_timeline (GtopReporter *self, GtopProgress *progress) {
   g_autoptr (GtopTape) tape =
-      self->has_skipped && self->options->words ? gtop_recording_tape (self->options->words[0]) : NULL;
+      self->has_skipped && self->options->path ? gtop_recording_tape (self->options->path) : NULL;
   if (tape)
     read_again (self, tape, progress);
   self->has_skipped = FALSE;

@@ -4,7 +4,6 @@
 #include "app/gates.h"
 #include "app/listener.h"
 #include "app/screen.h"
-#include "source/path.h"
 #include "source/symbols.h"
 
 #include <glib-unix.h>
@@ -195,9 +194,8 @@ static gboolean on_progress_due (gpointer data) {
 static guint watch_progress (Run *self) {
   const GtopOptions *options = self->options;
   gboolean is_quiet = !self->screen && (options->report || gtop_output_is_file (self->output));
-  return is_quiet && options->words && gtop_is_path (options->words[0]) && !options->follow
-             ? g_timeout_add (PROGRESS_MS, on_progress_due, self)
-             : 0;
+  return is_quiet && options->path && !options->follow ? g_timeout_add (PROGRESS_MS, on_progress_due, self)
+                                                       : 0;
 }
 
 static void on_status (const char *text, gpointer data) {
@@ -211,8 +209,7 @@ static void on_status (const char *text, gpointer data) {
 
 /* Such an input is over before anyone can scrape it. */
 static gboolean is_read_once (const GtopOptions *options) {
-  return options->words && !options->words[1] && !options->follow && !g_str_equal (options->words[0], "-") &&
-         gtop_is_path (options->words[0]);
+  return options->path && !options->follow && !g_str_equal (options->path, "-");
 }
 
 static void on_end (const GError *error, gpointer data) {
@@ -300,9 +297,8 @@ gboolean gtop_run (GtopSource *source, const GtopOptions *options, const GtopThe
   *outcome = (GtopOutcome){ self.is_stuck, source->exit_status };
   /* A failure of the input's own comes first; with no data, the gates would only bury it. */
   if (((!self.error && !outcome->exit_status) || has_data (model)) &&
-      !gtop_gates_pass (options->gates, &self.watch, model, options->words ? options->words[0] : NULL,
-                        NULL) &&
-      !self.error && !outcome->exit_status)
+      !gtop_gates_pass (options->gates, &self.watch, model, options->path, NULL) && !self.error &&
+      !outcome->exit_status)
     outcome->exit_status = GTOP_EXIT_GATE;
   gtop_vigil_clear (&self.watch.vigil);
   if (!self.is_stuck) {

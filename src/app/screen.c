@@ -276,8 +276,7 @@ GtopScreen *gtop_screen_open (GtopModel *model, GtopSource *source, GtopReporter
                         .is_sampling = options->functions,
                         .on_quit = on_quit,
                         .data = data };
-  self->rewind =
-      gtop_rewind_new (options->words && !options->words[1] ? options->words[0] : NULL, on_arrival, self);
+  self->rewind = gtop_rewind_new (options->path, on_arrival, self);
   g_autoptr (GError) complaint = NULL;
   GtopTheme chosen = *theme;
   gtop_preferences_load (&self->first_settings, &chosen, options, &complaint);

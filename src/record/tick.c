@@ -48,6 +48,19 @@ void gtop_tick_sort_entities (GtopTick *self) {
   g_ptr_array_sort (self->entities, compare_ids);
 }
 
+GtopEntity *gtop_tick_set_launch_text (GtopTick *self, const char *text) {
+  GtopEntity *process = NULL;
+  for (guint i = 0; i < self->entities->len; i++) {
+    GtopEntity *entity = self->entities->pdata[i], draft = *entity;
+    if (entity->kind != GTOP_KIND_PROCESS)
+      continue;
+    draft.detail = (char *) text;
+    self->entities->pdata[i] = process = gtop_entity_new (&draft);
+    gtop_entity_unref (entity);
+  }
+  return process;
+}
+
 /* Keeps one description of each id: the latest, in the place of the first. */
 static void merge_entities (GPtrArray *entities, const GPtrArray *later) {
   g_autoptr (GHashTable) places = g_hash_table_new (NULL, NULL);

@@ -42,5 +42,8 @@ GtopCounters *gtop_tick_counters (GtopTick *self, guint32 id);
 const GtopCounters *gtop_tick_find (const GtopTick *self, guint32 id);
 /* By id, which is by age. */
 void gtop_tick_sort_entities (GtopTick *self);
+/* Sets the pipeline as typed, or with NULL removes it. Returns: (transfer none) (nullable): the process, if
+ * the tick lists it. */
+GtopEntity *gtop_tick_set_launch_text (GtopTick *self, const char *text);
 /* Extends @self by the tick that follows it. Nothing is lost but the boundary between them. */
 void gtop_tick_merge (GtopTick *self, const GtopTick *later);

@@ -63,20 +63,14 @@ static void on_tick (GtopTick *tick, gpointer data) {
   Launch *self = data;
   g_autofree char *text = self->source.tuning->description (self->source.tuning);
   char *detail = g_utf8_validate (text, -1, NULL) ? text : NULL;
-  g_autoptr (GtopEntity) process = NULL;
-  for (guint i = 0; i < tick->entities->len && !process; i++)
-    if (((GtopEntity *) tick->entities->pdata[i])->kind == GTOP_KIND_PROCESS) {
-      process = gtop_entity_ref (tick->entities->pdata[i]);
-      g_ptr_array_remove_index (tick->entities, i);
-    }
-  if (!process && self->process && g_strcmp0 (self->process->detail, detail) != 0)
-    process = gtop_entity_ref (self->process);
+  GtopEntity *process = gtop_tick_set_launch_text (tick, detail);
+  if (!process && self->process && g_strcmp0 (self->process->detail, detail) != 0) {
+    g_ptr_array_insert (tick->entities, 0, g_steal_pointer (&self->process));
+    process = gtop_tick_set_launch_text (tick, detail);
+  }
   if (process) {
-    GtopEntity draft = *process;
-    draft.detail = detail;
     g_clear_pointer (&self->process, gtop_entity_unref);
-    self->process = gtop_entity_new (&draft);
-    g_ptr_array_insert (tick->entities, 0, gtop_entity_ref (self->process));
+    self->process = gtop_entity_ref (process);
   }
   gtop_namer_apply (self->namer, tick);
   gtop_feed_tick (self->feed, tick);

@@ -49,6 +49,14 @@ class Case(unittest.TestCase):
     def assert_between(self, value, low, high):
         self.assertTrue(value is not None and low <= value <= high, f"{value} is not from {low} to {high}")
 
+    def eventually(self, attempt, what, condition=bool):
+        """Returns the first result of the attempt that meets the condition."""
+        deadline = time.monotonic() + PATIENCE_S
+        while not condition(result := attempt()):
+            self.assertLess(time.monotonic(), deadline, f"never saw {what} in:\n{result}")
+            time.sleep(0.03)
+        return result
+
     def terminal(self, columns=80, rows=24):
         return Terminal(self, columns, rows)
 
@@ -86,11 +94,7 @@ class Terminal:
         return self.tmux("capture-pane", "-p", "-J", *options)
 
     def wait_until(self, condition, what):
-        deadline = time.monotonic() + PATIENCE_S
-        while not condition(screen := self.screen()):
-            self.case.assertLess(time.monotonic(), deadline, f"never saw {what} in:\n{screen}")
-            time.sleep(0.05)
-        return screen
+        return self.case.eventually(self.screen, what, condition)
 
     def wait_for(self, text):
         return self.wait_until(lambda screen: text in screen, repr(text))

@@ -5,10 +5,9 @@ import os
 import shutil
 import signal
 import subprocess
-import time
 from pathlib import Path
 
-from harness import BUILD, PATIENCE_S, Case
+from harness import BUILD, Case
 
 APPLICATION = str(BUILD / "tests/programs/application")
 PLUGIN_DIR = str(BUILD / "src/tracer")
@@ -53,13 +52,6 @@ class ProgramCase(Case):
         process = self.spawn(*before, program, habit, *(pipelines or [live()]), **{"GST_TRACERS": "top", **variables})
         self.assertEqual(process.stdout.readline(), "ready\n")
         return process
-
-    def eventually(self, condition, what):
-        deadline = time.monotonic() + PATIENCE_S
-        while not (result := condition()):
-            self.assertLess(time.monotonic(), deadline, f"never saw {what}")
-            time.sleep(0.02)
-        return result
 
     def need(self, *command):
         if not shutil.which(command[0]) or subprocess.run([*command, "true"], capture_output=True).returncode:

@@ -57,15 +57,8 @@ class Prometheus(harness.Case):
         self.assertRegex(said, r"serving http://127\.0\.0\.1:\d+/metrics")
         return int(re.search(r":(\d+)/", said)[1])
 
-    def until(self, attempt, condition=bool):
-        deadline = time.monotonic() + harness.PATIENCE_S
-        while not condition(result := attempt()):
-            self.assertLess(time.monotonic(), deadline, result)
-            time.sleep(0.1)
-        return result
-
     def scrape_when(self, port, name, label, least):
-        return self.until(lambda: fetch(port)[1], lambda text: (value(text, name, label) or 0) >= least)
+        return self.eventually(lambda: fetch(port)[1], name, lambda text: (value(text, name, label) or 0) >= least)
 
     def assert_clean(self, text):
         self.need("promtool")
@@ -81,8 +74,8 @@ class Prometheus(harness.Case):
         with open(self.dir / "prometheus.log", "w") as log:
             self.spawn("prometheus", "--config.file=prometheus.yml", "--storage.tsdb.path=data",
                        f"--web.listen-address={LOOPBACK}:0", stderr=log)
-        log = self.until((self.dir / "prometheus.log").read_text,
-                         lambda text: "ready to receive" in text and "Listening on" in text)
+        log = self.eventually((self.dir / "prometheus.log").read_text, "its start",
+                              lambda text: "ready to receive" in text and "Listening on" in text)
         port = int(re.search(r'"Listening on" address=[\d.]+:(\d+)', log)[1])
 
         def query(expression):
@@ -95,7 +88,7 @@ class Prometheus(harness.Case):
         ports = [self.serve(HEALTHY), self.serve(SLOW)]
         healthy, slow = [f"{LOOPBACK}:{port}" for port in ports]
         query = self.start_prometheus([healthy, slow])
-        self.until(lambda: query("count(count_over_time(gst_top_verdict{kind!='unknown'}[1m]) >= 3) >= 2"))
+        self.eventually(lambda: query("count(count_over_time(gst_top_verdict{kind!='unknown'}[1m]) >= 3) >= 2"), "verdicts")
         (busiest, share), = query("topk(1, irate(gst_top_element_busy_seconds_total[1m]))")
         self.assertEqual((busiest["instance"], busiest["element"], busiest["factory"]), (slow, "slow", "cost"))
         self.assert_between(share, 0.3, 2)

@@ -1,6 +1,7 @@
 /* The GPU probe, on made-up /proc and /sys trees and a stand-in for NVML, through to the model's figures. */
 #include "model/devices.h"
 #include "probe/gpu.h"
+#include "support/files.h"
 
 #include <dlfcn.h>
 #include <unistd.h>
@@ -12,19 +13,6 @@ typedef struct {
   GPtrArray *devices;
   guint32 last_id;
 } Bench;
-
-/* Each test has a home folder of its own, which stands in for the root. */
-static char *make_path (const char *path) {
-  char *full = g_strconcat (g_get_home_dir (), path, NULL);
-  g_autofree char *folder = g_path_get_dirname (full);
-  g_mkdir_with_parents (folder, 0700);
-  return full;
-}
-
-static void put (const char *path, const char *text) {
-  g_autofree char *full = make_path (path);
-  g_assert_true (g_file_set_contents (full, text, -1, NULL));
-}
 
 static void open_as (int fd, const char *target) {
   g_autofree char *path = g_strdup_printf ("/proc/self/fd/%d", fd), *full = make_path (path);
