@@ -36,6 +36,17 @@ static double cost_load (const GtopLoad *load) {
   return load->device ? load->load : load->load - load->stage->times.in[GTOP_RUNNABLE] * load->scale;
 }
 
+/* How many times as many frames @sink would get if no decoder or filter before it dropped them as late. */
+static double gain_from_no_drops (const GtopPad *sink) {
+  g_autoptr (GPtrArray) before = gtop_pads_beyond (sink, FALSE);
+  double gain = 1;
+  GTOP_EACH (GtopPad, pad, before)
+    if (pad->element->entity->role == GTOP_ROLE_FILTER && pad->counters.values[GTOP_BUFFERS] > 0)
+      gain *=
+          1 + gtop_value (&pad->element->counters, GTOP_DROPPED) / gtop_value (&pad->counters, GTOP_BUFFERS);
+  return gain;
+}
+
 static Bound bound_elsewhere (const GtopLimit *limit) {
   Bound bound = { .gain = INFINITY, .is_certain = TRUE };
   const GtopLoad *load;
@@ -44,6 +55,8 @@ static Bound bound_elsewhere (const GtopLimit *limit) {
       tighten (&bound, 1 / cost_load (load), "%s would be next", gtop_load_culprit (load, 0)->label);
   const GtopElement *pacer;
   double pace = gtop_loads_pace_gain (limit->loads, &pacer);
+  if (pacer && pacer->entity->role == GTOP_ROLE_SOURCE)
+    pace *= gain_from_no_drops (limit->sink);
   if (pacer)
     tighten (&bound, pace, "%s would set the pace", pacer->label);
   bound.is_certain = !isnan (pace);

@@ -79,7 +79,11 @@ static double read_max_rate (const GtopElement *element, int unused) {
   /* What these do for a buffer is to hand it over, which says nothing of their capacity. */
   if (element->is_async || element->entity->role == GTOP_ROLE_QUEUE)
     return NAN;
-  return gtop_per_second (1, gtop_histogram_mean (&element->counters.proctime));
+  double each = gtop_histogram_mean (&element->counters.proctime);
+  /* A mixer's wait for its workers looks to a hook like its wait for input, and is in no sample. */
+  if (element->entity->role == GTOP_ROLE_AGGREGATOR)
+    each += gtop_value (&element->counters, GTOP_WORKER_PEAK) / (double) element->counters.proctime.count;
+  return gtop_per_second (1, each);
 }
 
 static double read_counter (const GtopElement *element, int field) {

@@ -40,6 +40,14 @@ static void test_prediction_allows_for_a_live_source (void) {
   g_assert_true (isnan (best_advice (rig)->predicted_rate));
 }
 
+static void test_prediction_counts_frames_dropped_as_late (void) {
+  g_autoptr (Rig) rig = crowded (GTOP_WAIT);
+  rig_entity (rig, "src")->flags |= GTOP_LIVE;
+  rig_link_rate (rig, "src", "a", 30);
+  gtop_counters_put (rig_counters (rig, "a"), GTOP_DROPPED, 10);
+  assert_rate (best_advice (rig)->predicted_rate, 30);
+}
+
 static void test_prediction_allows_for_the_cores (void) {
   g_autoptr (Rig) rig = crowded (GTOP_CPU);
   rig_entity (rig, "process")->millicores = 1250;
@@ -146,6 +154,8 @@ int main (int argc, char **argv) {
   g_test_add_func ("/advice/queue-at-the-best-place", test_queue_at_the_best_place);
   g_test_add_func ("/advice/prediction-allows-for-the-next-stage", test_prediction_allows_for_the_next_stage);
   g_test_add_func ("/advice/prediction-allows-for-a-live-source", test_prediction_allows_for_a_live_source);
+  g_test_add_func ("/advice/prediction-counts-frames-dropped-as-late",
+                   test_prediction_counts_frames_dropped_as_late);
   g_test_add_func ("/advice/prediction-allows-for-the-cores", test_prediction_allows_for_the_cores);
   g_test_add_func ("/advice/no-number-for-crowded-cores", test_no_number_for_crowded_cores);
   g_test_add_func ("/advice/prediction-after-a-mixer-that-is-behind",

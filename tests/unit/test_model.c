@@ -180,6 +180,15 @@ static void test_reports (void) {
   }
 }
 
+static void test_a_mixers_top_rate_counts_its_workers (void) {
+  g_autoptr (Rig) rig = rig_new ("src ! mix ! sink");
+  rig_rate (rig, 100);
+  rig_spend_own (rig, "mix", GTOP_CPU, 10);
+  gtop_counters_put (rig_counters (rig, "mix"), GTOP_WORKER_PEAK, 490 * GTOP_MS);
+  rig_run (rig, 3);
+  g_assert_cmpfloat_with_epsilon (rig_read (rig, "mix", "max_fps"), 200, 0.01);
+}
+
 int main (int argc, char **argv) {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/model/window-rolls-and-run-keeps", test_window_rolls_and_run_keeps);
@@ -191,5 +200,6 @@ int main (int argc, char **argv) {
   g_test_add_func ("/model/digits-are-those-of-printf", test_digits_are_those_of_printf);
   g_test_add_func ("/model/window-merges-every-bin", test_window_merges_every_bin);
   g_test_add_func ("/model/reports", test_reports);
+  g_test_add_func ("/model/a-mixers-top-rate-counts-its-workers", test_a_mixers_top_rate_counts_its_workers);
   return g_test_run ();
 }
