@@ -101,7 +101,7 @@ static void on_new_pipeline (GtopTuner *self) {
 static void on_went_back (GtopTuner *self, const char *cause) {
   on_new_pipeline (self);
   if (self->pending && self->dashboard->popup.kind == GTOP_POPUP_RESTART)
-    gtop_popup_open (&self->dashboard->popup, GTOP_POPUP_NONE, 0);
+    gtop_popup_close (&self->dashboard->popup);
   drop_pending (self); /* it was written on top of the change that failed */
   GtopStep *step = last_of (self->steps);
   if (step)

@@ -85,6 +85,7 @@ static void append_tick (GString *out, const GtopReport *report) {
   gtop_append_functions (out, report, BRIEF_ROWS);
   gtop_text_append_devices (out, report);
   gtop_append_late_frames (out, report, BRIEF_ROWS);
+  gtop_append_spans (out, report);
   g_string_append_c (out, '\n');
 }
 

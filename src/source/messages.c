@@ -33,6 +33,7 @@ char *gtop_message_describe (GstMessage *message) {
     return NULL;
   switch (GST_MESSAGE_TYPE (message)) {
   case GST_MESSAGE_STREAM_STATUS:
+  case GST_MESSAGE_TAG: /* parsers keep sending their bit rate */
   case GST_MESSAGE_PROPERTY_NOTIFY: return NULL;
   case GST_MESSAGE_ERROR: append_report (text, message, gst_message_parse_error); break;
   case GST_MESSAGE_WARNING: append_report (text, message, gst_message_parse_warning); break;

@@ -16,7 +16,7 @@ void gtop_dashboard_init (GtopDashboard *self, const GtopSettings *settings) {
 }
 
 void gtop_dashboard_clear (GtopDashboard *self) {
-  gtop_popup_open (&self->popup, GTOP_POPUP_NONE, 0);
+  gtop_popup_close (&self->popup);
   g_hash_table_unref (self->folded);
   g_array_unref (self->targets);
   g_free (self->element_path);
@@ -65,7 +65,7 @@ void gtop_dashboard_tell (GtopDashboard *self, const char *text, gboolean is_ref
   *place = text ? g_utf8_make_valid (text, -1) : NULL;
   self->is_bad_news = is_refusal;
   if (is_editing && !is_refusal)
-    gtop_popup_open (&self->popup, GTOP_POPUP_NONE, 0);
+    gtop_popup_close (&self->popup);
 }
 
 void gtop_dashboard_ask (GtopDashboard *self, const char *question, const char *warning,

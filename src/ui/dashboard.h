@@ -40,6 +40,12 @@ typedef struct {
   const GtopAdvice *advice;
 } GtopCommand;
 
+static inline GtopCommand gtop_command (GtopCommandKind kind) {
+  return (GtopCommand){ .kind = kind };
+}
+
+#define GTOP_NO_COMMAND gtop_command (GTOP_COMMAND_NONE)
+
 typedef struct {
   GtopSettings settings;
   GtopPlace view;
@@ -68,6 +74,11 @@ void gtop_dashboard_tell (GtopDashboard *self, const char *text, gboolean is_ref
 /* Asks whether to restart with @description. @warning may be "". */
 void gtop_dashboard_ask (GtopDashboard *self, const char *question, const char *warning,
                          const char *description);
+
+static inline GtopCommand gtop_refuse (GtopDashboard *self, const char *reason) {
+  gtop_dashboard_tell (self, reason, TRUE);
+  return GTOP_NO_COMMAND;
+}
 
 /* For the dashboard's own files: the present view's list, and noting the selection that was made in it. */
 GtopListing gtop_dashboard_list (GtopDashboard *self, const GtopScene *scene);

@@ -52,6 +52,20 @@ static int draw_copy (GtopPane box, const GtopCopy *copy, int name_width) {
   return column + 1;
 }
 
+/* The bin that @element is in, unless that is the pipeline itself. Returns whether there was room for it. */
+static gboolean draw_bin (GtopPane edge, const GtopElement *element, int name_width) {
+  g_autofree char *text =
+      element->bin && element->bin->bin ? g_strdup_printf (" in %s ", element->bin->entity->name) : NULL;
+  if (!text || name_width + gtop_text_width (text) > edge.columns)
+    return FALSE;
+  gtop_pane_text_right (edge, 0, GTOP_STYLE_FAINT, text);
+  return TRUE;
+}
+
+static char *title_of (const char *name, gboolean is_blamed, gboolean is_selected) {
+  return g_strdup_printf (is_selected ? "[%s%s]" : " %s%s ", is_blamed ? "▶ " : "", name);
+}
+
 /* The name is in its upper edge, and the busy share and proctime in its lower. */
 static void draw_box (const Drawing *self, int index) {
   static const gunichar edges[2][GTOP_BOX_ROWS][5] = { { U"┌─┴┐", U"└─┬┘" }, { U"╔═╧╗", U"╚═╤╝" } };
@@ -74,14 +88,16 @@ static void draw_box (const Drawing *self, int index) {
                                            : column == pane.columns - 1 ? 3
                                                                         : 1 + is_stem]);
     }
-  g_autofree char *name =
-      g_strdup_printf (is_selected ? "[%s%s]" : " %s%s ", is_blamed ? "▶ " : "", element->label);
+  g_autofree char *name = title_of (element->entity->name, is_blamed, is_selected),
+                  *label = title_of (element->label, is_blamed, is_selected);
   int room = draw_copy (pane, gtop_copy_by (self->copies, element), gtop_text_width (name));
-  gtop_pane_name (gtop_pane_part (pane, STEM + 1, 0, room - STEM - 2, 1),
+  GtopPane top = gtop_pane_part (pane, STEM + 1, 0, room - STEM - 2, 1);
+  gboolean shows_bin = draw_bin (top, element, gtop_text_width (name));
+  gtop_pane_name (top,
                   is_selected                ? GTOP_STYLE_SELECTED
                   : style == GTOP_STYLE_TEXT ? GTOP_STYLE_STRONG
                                              : style,
-                  name);
+                  shows_bin ? name : label);
   gtop_pane_set_target (pane, GTOP_TARGET_ROW, index);
   if (is_left_out)
     return;
@@ -136,9 +152,9 @@ static void draw_label (const Drawing *self, const GtopLink *link, int row) {
     return;
   double fill = gtop_level_at (output, "fill"), buffers = gtop_level_at (output, "queue_buffers");
   int column =
-      gtop_pane_text (pane, 0, 0, GTOP_STYLE_HISTORY,
-                      gtop_format_rate (gtop_pad_rate (output), gtop_pad_counts (output), TRUE).text) +
-      1;
+      gtop_pane_printf (pane, 0, 0, GTOP_STYLE_HISTORY, "%s%s ",
+                        gtop_format_rate (gtop_pad_rate (output), gtop_pad_counts (output), TRUE).text,
+                        gtop_pad_counts (output) == GTOP_COUNTS_FRAMES ? "" : "/s");
   if (link->loops_back) {
     column = gtop_pane_printf (pane, column, 0, GTOP_STYLE_TEXT, "to %s", output->peer->element->label) + 1;
   } else if (!isnan (fill)) {

@@ -21,6 +21,8 @@ static void add_keys (GtopPage *page, gboolean that_tune) {
       g_autofree char *name = gtop_key_name (binding->keys[i]);
       g_string_append_printf (keys, "%s ", name);
     }
+    if (binding->action == GTOP_ACTION_VIEW)
+      g_string_printf (keys, "1 to %d", GTOP_N_VIEWS);
     if (binding->tunes == that_tune)
       add_definition (page, keys->str, binding->help);
   }

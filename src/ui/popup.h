@@ -31,6 +31,11 @@ typedef struct {
 
 /* Closes whichever is open. */
 void gtop_popup_open (GtopPopup *self, GtopPopupKind kind, int position);
+
+static inline void gtop_popup_close (GtopPopup *self) {
+  gtop_popup_open (self, GTOP_POPUP_NONE, 0);
+}
+
 /* @element, which may be NULL, is the one that is open in the details. */
 void gtop_popup_draw (GtopPopup *self, GtopPane pane, const GtopScene *scene, const GtopSettings *settings,
                       const GtopElement *element);

@@ -1,4 +1,5 @@
-/* The streaming threads, each with all of its time in one bar. */
+/* The streaming threads, each with all of its time in one bar; and then the spans that are no element's. */
+#include "model/spans.h"
 #include "ui/view.h"
 #include "ui/widgets.h"
 
@@ -36,9 +37,15 @@ static void list (GtopListing *listing) {
     gtop_listing_add (listing, (GtopItem){ .key = stage->entity->id, .element = busiest, .data = stage });
   }
   g_array_sort (listing->items, compare_numbers);
+  /* A span's depth is its line in their table. Its key is past every entity's id. */
+  const GPtrArray *spans = gtop_figures_spans (listing->scene->figures, NULL);
+  for (guint i = 0; spans && i < spans->len; i++)
+    gtop_listing_add (listing, (GtopItem){ G_MAXUINT32 - i, NULL, spans->pdata[i], (int) i + 1 });
 }
 
 static gboolean matches (const GtopItem *item, const char *text) {
+  if (item->depth > 0)
+    return gtop_text_matches (((const GtopSpan *) item->data)->name, text);
   const GtopStage *stage = item->data;
   GTOP_EACH (GtopShare, share, stage->shares)
     if (gtop_share_is_member (share) && gtop_element_matches (share->element, text))
@@ -75,10 +82,26 @@ void gtop_draw_stage (GtopPane pane, const GtopScene *scene, const GtopStage *st
   gtop_pane_text (pane, BAR_LEFT, 1, GTOP_STYLE_TEXT, text->str);
 }
 
+static void write_spans (GtopPage *page, const GtopListing *listing, int first) {
+  g_auto (GStrv) lines = gtop_spans_table (gtop_figures_spans (listing->scene->figures, NULL));
+  gtop_draw_heading (gtop_page_take (page, 1), "The application's spans, outside every element");
+  gtop_pane_text (gtop_page_take (page, 1), 1, 0, GTOP_STYLE_FAINT, lines[0]);
+  const GtopItem *item;
+  for (int i = first; (item = gtop_listing_at (listing, i)); i++) {
+    gtop_pane_text (gtop_page_take (page, 1), 1, 0,
+                    i == listing->selected ? GTOP_STYLE_SELECTED : GTOP_STYLE_TEXT, lines[item->depth]);
+    gtop_page_item (page, page->row - 1, i, i == listing->selected);
+  }
+}
+
 static void write_stages (GtopPage *page, gpointer data) {
   const GtopListing *listing = data;
   const GtopItem *item;
   for (int i = 0; (item = gtop_listing_at (listing, i)); i++) {
+    if (item->depth > 0) {
+      write_spans (page, listing, i);
+      return;
+    }
     GtopPane pane = gtop_page_take (page, STAGE_ROWS);
     gtop_draw_stage (pane, listing->scene, item->data);
     gtop_page_item (page, page->row - STAGE_ROWS, i, i == listing->selected);
@@ -88,11 +111,7 @@ static void write_stages (GtopPage *page, gpointer data) {
 }
 
 static void draw (GtopListing *listing, GtopPane pane) {
-  int column = 1;
-  for (GtopField state = 0; state < GTOP_N_STATES && listing->items->len; state++) {
-    column = gtop_pane_put (pane, column, 0, gtop_state_style (state), gtop_state_symbol (state));
-    column = gtop_pane_printf (pane, column, 0, GTOP_STYLE_TEXT, " %s  ", gtop_state_name (state));
-  }
+  gtop_draw_state_legend (pane, 1, listing->items->len ? GTOP_N_STATES : 0);
   listing->cursor->page_items = (pane.rows - 1) / STAGE_ROWS;
   gtop_page_show (gtop_pane_part (pane, 0, 1, pane.columns, pane.rows), &listing->cursor->first_row,
                   write_stages, listing);

@@ -100,15 +100,6 @@ static void write_device (const Axis *axis, const GtopHistory *history, guint64 
   }
 }
 
-static void write_legend (GtopPage *page) {
-  GtopPane row = gtop_page_take (page, 1);
-  int column = LEFT;
-  for (GtopField state = 0; state < GTOP_PAUSED; state++) {
-    column = gtop_pane_put (row, column, 0, gtop_state_style (state), gtop_state_symbol (state));
-    column = gtop_pane_printf (row, column, 0, GTOP_STYLE_FAINT, " %s  ", gtop_state_name (state));
-  }
-}
-
 void gtop_write_tracks (GtopPage *page, const GtopScene *scene, const GtopLateFrame *frame) {
   g_autoptr (GtopTracks) tracks = gtop_tracks_read (frame->episode->timeline);
   int columns = page->pane.columns - LEFT - LABEL_WIDTH - 1;
@@ -125,5 +116,5 @@ void gtop_write_tracks (GtopPage *page, const GtopScene *scene, const GtopLateFr
   GTOP_EACH (GtopSliceTrack, track, tracks->list)
     write_thread (&axis, track);
   write_device (&axis, scene->history, frame->time_ns);
-  write_legend (page);
+  gtop_draw_state_legend (gtop_page_take (page, 1), LEFT, GTOP_PAUSED);
 }

@@ -19,6 +19,13 @@ static void put_state (GtopPane pane, int column, GtopField state) {
   gtop_pane_put (pane, column, 0, gtop_state_style (state), gtop_state_symbol (state));
 }
 
+void gtop_draw_state_legend (GtopPane pane, int column, GtopField n_states) {
+  for (GtopField state = 0; state < n_states; state++) {
+    put_state (pane, column, state);
+    column = gtop_pane_printf (pane, column + 1, 0, GTOP_STYLE_TEXT, " %s  ", gtop_state_name (state));
+  }
+}
+
 void gtop_draw_busy_bar (GtopPane pane, const GtopElement *element) {
   double busy = gtop_read (element, "busy");
   /* Waiting for its own workers is work on a CPU. */

@@ -12,6 +12,8 @@ double gtop_level_at (const GtopPad *output, const char *key);
 /* How a state of a thread is drawn. */
 gunichar gtop_state_symbol (GtopField state);
 GtopStyle gtop_state_style (GtopField state);
+/* The symbols and names of the first @n_states, from @column on. */
+void gtop_draw_state_legend (GtopPane pane, int column, GtopField n_states);
 /* A bar of @percent in one state. */
 void gtop_draw_state_bar (GtopPane pane, GtopField state, double percent);
 /* All of a thread's time, state after state; what was not measured stays blank. */

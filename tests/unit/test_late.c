@@ -136,6 +136,15 @@ static void test_spans_add_up_over_threads (Desk *desk, gconstpointer unused) {
   g_assert_nonnull (strstr (screen, " b                       10   2.00 ms"));
 }
 
+static void test_spans_outside_every_element (Desk *desk, gconstpointer unused) {
+  GtopTick *tick = rig_tick (desk->rig);
+  add_entity (tick, (GtopEntity){ .id = 9000, .kind = GTOP_KIND_SPAN, .name = "redraw" });
+  gtop_histogram_add (&gtop_tick_counters (tick, 9000)->proctime, 3 * GTOP_MS, 10);
+  gtop_model_apply (rig_model (desk->rig), tick);
+  desk_run (desk, 1);
+  desk_check (desk, "application-spans", 80, 24, KEYS ('3', 'G', GTOP_KEY_ENTER));
+}
+
 /* Gives a sink 600 buffers, @gaps_ms apart in turn, with @spike_ms added before the 400th. Returns its
  * alarms. */
 static gsize count_alarms (const double *gaps_ms, guint n_gaps, guint spike_ms, gboolean pauses) {
@@ -180,6 +189,7 @@ int main (int argc, char **argv) {
   g_test_add_func ("/late/damaged-timeline", test_damaged_timeline);
   g_test_add_func ("/late/keeps-the-worst-and-the-latest", test_keeps_the_worst_and_the_latest);
   g_test_add_func ("/late/pace", test_pace);
+  desk_add ("/spans/outside-every-element", NULL, test_spans_outside_every_element);
   g_test_add ("/spans/add-up-over-threads", Desk, NULL, desk_set_up, test_spans_add_up_over_threads,
               desk_tear_down);
   return g_test_run ();

@@ -177,6 +177,15 @@ static void test_loop (Desk *f, gconstpointer unused) {
   desk_check (f, "graph-loop", 80, 24, KEYS ('2'));
 }
 
+/* As in playbin: two streams that part and meet again and again need only two lanes. */
+static void test_lanes_are_used_again (Desk *f, gconstpointer unused) {
+  rig_entity (f->rig, "split")->role = GTOP_ROLE_BIN;
+  rig_entity (f->rig, "a")->parent = rig_entity (f->rig, "b")->parent = rig_entity (f->rig, "split")->id;
+  rig_rate (f->rig, 25);
+  desk_run (f, 3);
+  desk_check (f, "graph-lanes", 80, 32, KEYS ('2'));
+}
+
 static void test_hundred_elements (void) {
   g_autoptr (GString) chains = g_string_new ("src ! tee");
   for (int i = 0; i < 12; i++)
@@ -278,6 +287,9 @@ int main (int argc, char **argv) {
   desk_add ("/views/threads-queues-and-log", NULL, test_threads_queues_and_log);
   desk_add ("/views/tree", "src ! q ! convert ! inference ! sink  detect", test_tree);
   desk_add ("/views/graph", BRANCHED, test_graph);
+  desk_add ("/views/lanes-are-used-again",
+            "src ! tee ! a ! mix ! tee2 ! c ! sink  tee ! b ! mix  tee2 ! d ! sink2  split",
+            test_lanes_are_used_again);
   desk_add ("/views/branches", BRANCHED, test_branches);
   desk_add ("/views/loop", "src ! mix ! tee ! sink  tee ! q ! mix", test_loop);
   g_test_add_func ("/views/hundred-elements", test_hundred_elements);
