@@ -1,133 +1,105 @@
-#!/usr/bin/env python3
-"""The dashboard's speed, on a pseudo-terminal: the time to answer a key, what it sends at rest, and its cost."""
+"""The dashboard on a live pipeline: its first screen, the time to answer a key, and what watching costs."""
 
-import argparse
-import fcntl
 import os
-import pty
 import random
 import select
 import statistics
-import struct
-import tempfile
-import termios
+import threading
 import time
 from pathlib import Path
 
-from common import GST_TOP, environment
+import shapes
+from common import GST_TOP, Table, duration
+from terminal import COLUMNS, ROWS, Program
 
-QUIET_S = 0.004  # an answer has ended once nothing has come for this long
+FIRST_SCREEN_S = 0.1
+STARTS = 5
+KEY_MS = 16
+PRESSES = 60  # in each view
 VIEWS = {"elements": "1", "tree": "t", "graph": "t2", "threads": "3", "queues": "4", "log": "6", "details": "1\n"}
+ADDED_PERCENT, ADDED_MIB = 1, 16
+WATCHED_S = 20
+RUNNERS = {"gst-launch-1.0": ["gst-launch-1.0", "-q"], "gst-top": [GST_TOP], "`gst-top -b`": [GST_TOP, "-b"]}
 
 
-def pipeline(elements: int, rate: int) -> str:
-    """Branches of a tee, ten elements to a thread."""
-    branch = " t. ! queue ! " + "identity ! " * 8 + "fakesink"
-    return f"costsrc live={rate} ! tee name=t" + branch * (elements // 10)
+def time_start(pipeline: list[str], fifo: Path) -> tuple[float, float]:
+    """To the first screen that lists elements: from the launch, and from the first buffer to reach a sink."""
+    arrivals = []
+
+    def note_arrival() -> None:
+        with fifo.open("rb", buffering=0) as data:
+            select.select([data], [], [])
+            arrivals.append(time.monotonic())
+            data.readall()
+
+    reader = threading.Thread(target=note_arrival)
+    reader.start()
+    witness = f"costsrc live=30 ! filesink buffer-mode=unbuffered sync=false async=false location={fifo}"
+    with Program([GST_TOP, *witness.split(), *pipeline]) as top:
+        shown = top.wait_for(b"filesink0")
+        top.read_for(0.2)
+    reader.join()
+    return shown - top.started, shown - arrivals[0]
 
 
-class Program:
-    def __init__(self, command: list[str], size: tuple[int, int]):
-        self.config = tempfile.TemporaryDirectory()
-        self.pid, self.fd = pty.fork()
-        if self.pid == 0:
-            fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack("4H", size[1], size[0], 0, 0))
-            os.execvpe(command[0], command,
-                       environment(TERM="xterm-256color", LANG="C.UTF-8", XDG_CONFIG_HOME=self.config.name))
-
-    def __enter__(self) -> "Program":
-        return self
-
-    def __exit__(self, *unused: object) -> None:
-        os.write(self.fd, b"\x03")
-        try:
-            while os.read(self.fd, 65536):
-                pass
-        except OSError:  # how a pseudo-terminal ends
-            pass
-        os.waitpid(self.pid, 0)
-        self.config.cleanup()
-
-    def read_for(self, seconds: float) -> bytes:
-        sent, end = b"", time.monotonic() + seconds
-        while select.select([self.fd], [], [], max(end - time.monotonic(), 0))[0]:
-            sent += os.read(self.fd, 65536)
-        return sent
-
-    def coreless_s(self) -> float:
-        """How long the main thread has been ready to run with no free core."""
-        return int(Path(f"/proc/{self.pid}/schedstat").read_text().split()[1]) / 1e9
-
-    def answer_ms(self, key: str) -> tuple[float, float]:
-        """From the key to the last byte of its answer; and the same less the time that other programs had the cores."""
-        coreless, started = self.coreless_s(), time.monotonic()
-        os.write(self.fd, key.encode())
-        if not select.select([self.fd], [], [], 5)[0]:
-            raise TimeoutError(f"{key!r} changed nothing")
-        ended = started
-        lost = 0.0
-        while select.select([self.fd], [], [], QUIET_S)[0]:
-            os.read(self.fd, 65536)
-            ended, lost = time.monotonic(), self.coreless_s() - coreless
-        return 1000 * (ended - started), 1000 * (ended - started - lost)
-
-    def cpu_s(self, prefix: str) -> float:
-        """Of the threads whose names start with prefix."""
-        return sum(int((task / "schedstat").read_text().split()[0]) for task in Path(f"/proc/{self.pid}/task").iterdir()
-                   if (task / "comm").read_text().startswith(prefix)) / 1e9
-
-    def rss_mib(self) -> float:
-        return int(Path(f"/proc/{self.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
+def first_screen(folder: Path, seed: int) -> None:
+    os.mkfifo(fifo := folder / "fifo")
+    table = Table(f"The first screen that lists the elements (goal: {duration(FIRST_SCREEN_S)} after the pipeline starts), "
+                  f"in {STARTS} runs.", "Elements", "After the launch, median", "After the first buffer, median", "Longest")
+    for size in (10, 100, 1000):
+        pipeline = shapes.make("tee", size, seed).words(30 if size < 1000 else 5)
+        launched, flowing = zip(*(time_start(pipeline, fifo) for _ in range(STARTS)))
+        table.add(f"{size:,}", duration(statistics.median(launched)),
+                  *(Table.judged(duration(s), s <= FIRST_SCREEN_S) for s in (statistics.median(flowing), max(flowing))))
 
 
-def time_keys(elements: int, size: tuple[int, int], presses: int) -> None:
-    print(f"ms to answer a key, {elements} elements, {size[0]}x{size[1]}:")
-    print(f"{'':10}{'median':>8}{'p95':>8}{'max':>8}{'max with a core':>18}{'over 16 ms':>12}")
-    with Program([GST_TOP, pipeline(elements, 5)], size) as top:
-        top.read_for(8)
-        for view, keys in VIEWS.items():
-            for key in keys + "G":
+def keys(folder: Path, seed: int) -> None:
+    chance = random.Random(seed)
+    table = Table(f"From a key to the last byte of its answer, with 1,000 live elements on {COLUMNS}x{ROWS} (goal: {KEY_MS} "
+                  f"ms). Each of a view's {PRESSES} keys jumps from one end of it to the other. The last column "
+                  "leaves out the time for which other programs had the cores.",
+                  "View", "Median", "p95", "Longest", "Longest, with a core")
+    with Program([GST_TOP, *shapes.make("mixed", 1000, seed).words(5)]) as top:
+        top.read_for(7)
+        for view, way in VIEWS.items():
+            for key in way + "G":
                 os.write(top.fd, key.encode())
-                top.read_for(0.3)
+                top.read_for(0.2)
             answers = []
-            for press in range(presses):
-                top.read_for(random.uniform(0.01, 0.06))  # so that some keys meet a tick
+            for press in range(PRESSES):
+                top.read_for(chance.uniform(0.01, 0.06))  # so that some keys meet a tick
                 answers.append(top.answer_ms("gG"[press % 2]))
             times, net_times = zip(*answers)
-            print(f"{view:10}{statistics.median(times):8.1f}{statistics.quantiles(times, n=20)[-1]:8.1f}{max(times):8.1f}"
-                  f"{max(net_times):18.1f}{sum(ms > 16 for ms in times):12}")
-
-
-def count_bytes_at_rest(size: tuple[int, int]) -> None:
-    with Program([GST_TOP, "-w", "1", pipeline(10, 5)], size) as top:
+            spread = statistics.median(times), statistics.quantiles(times, n=20)[-1], max(times)
+            table.add(view, *(f"{ms:.1f} ms" for ms in spread),
+                      Table.judged(f"{max(net_times):.1f} ms", max(net_times) <= KEY_MS))
+    with Program([GST_TOP, "-w", "1", *shapes.make("tee", 10, seed).words(5)]) as top:
         top.read_for(1)
         os.write(top.fd, b"p2")
-        top.read_for(4)
-        ticks = [top.read_for(1) for _ in range(10)]
-        print(f"bytes a tick while paused: median {statistics.median(map(len, ticks)):.0f}, such as {ticks[-1]!r}")
+        top.read_for(3)
+        sizes = [len(top.read_for(1)) for _ in range(3)]
+    print(f"\nA paused pipeline's screen sends {statistics.median(sizes)} bytes a tick.")
 
 
-def weigh(seconds: float, size: tuple[int, int]) -> None:
-    for command in (["gst-launch-1.0", "-q", *pipeline(100, 30).split()], [GST_TOP, pipeline(100, 30)]):
-        with Program(command, size) as program:
+def watching(folder: Path, seed: int) -> None:
+    """One after another, since each would warm the caches, or take them, for the others."""
+    pipeline = shapes.make("tee", 100, seed).words(30)
+    table = Table(f"100 live elements at 30 fps, over {WATCHED_S} s (goal: at most {ADDED_PERCENT}% of a core and "
+                  f"{ADDED_MIB} MiB added).",
+                  "Run by", "CPU, of one core", "In gst-top's threads", "Added", "Resident memory", "Added")
+    plain = None
+    for title, command in RUNNERS.items():
+        with Program([*command, *pipeline]) as program:
             program.read_for(3)
-            before = program.cpu_s(""), program.cpu_s("gst-top")
-            program.read_for(seconds)
-            whole, own = program.cpu_s("") - before[0], program.cpu_s("gst-top") - before[1]
-            print(f"100 elements at 30 fps under {Path(command[0]).name}: {100 * whole / seconds:.2f}% of a core "
-                  f"({100 * own / seconds:.2f}% in gst-top's own threads), {program.rss_mib():.1f} MiB")
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--elements", type=int, default=1000)
-    parser.add_argument("--size", type=lambda text: tuple(map(int, text.split("x"))), default=(200, 50),
-                        help="COLUMNSxROWS")
-    parser.add_argument("--presses", type=int, default=200, help="in each view; 0 leaves the keys out")
-    parser.add_argument("--seconds", type=float, default=30, help="over which the cost is taken; 0 leaves it out")
-    arguments = parser.parse_args()
-    if arguments.presses:
-        time_keys(arguments.elements, arguments.size, arguments.presses)
-    count_bytes_at_rest(arguments.size)
-    if arguments.seconds:
-        weigh(arguments.seconds, arguments.size)
+            before = program.cpu_s(), program.thread_cpu_s("gst-top")
+            program.read_for(WATCHED_S)
+            after = program.cpu_s(), program.thread_cpu_s("gst-top")
+            whole, own = (100 * (b - a) / WATCHED_S for a, b in zip(before, after))
+            mib = program.rss_mib()
+        if not plain:
+            plain = whole, mib
+            table.add(title, f"{whole:.2f}%", "", "", f"{mib:.1f} MiB", "")
+            continue
+        table.add(title, f"{whole:.2f}%", f"{own:.2f}%",
+                  Table.judged(f"{whole - plain[0]:.2f}%", whole - plain[0] <= ADDED_PERCENT),
+                  f"{mib:.1f} MiB", Table.judged(f"{mib - plain[1]:.1f} MiB", mib - plain[1] <= ADDED_MIB))

@@ -1,18 +1,29 @@
-/* Writes a made-up recording of 30 elements, a tick a second, and times a report of it in each format.
+/* Writes a made-up recording, with a tick a second, for the benchmarks and the tests.
  *
  *   build/bench/recordings FILE.gsttop [HOURS [SECOND]]
  *
- * With a SECOND, an element hangs then for 5 s.
+ * A live chain of 30 elements, with a spike each hour. With a SECOND, an element hangs then for 5 s.
+ *
+ *   build/bench/recordings --shape FILE.gsttop HOURS
+ *
+ * The pipeline on standard input: a line of chains as for rig_new, then "MEMBER BIN" for whatever is in a
+ * bin.
  */
-#include "export/export.h"
 #include "record/recorder.h"
 #include "support/rig.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #define FILTERS 26
 #define RATE 30
+#define MOST_MS 8 /* of each second, for one element of a shape */
+
+typedef struct {
+  Rig *rig;
+  GRand *dice;
+  GtopTick *usual; /* nullable: for a shape, what each tick is a variation on */
+  guint hang_at;
+} Maker;
 
 /* The rig gives every buffer the same time; real ones differ, and fill more of a histogram. */
 static void spread (GtopHistogram *histogram, GRand *dice) {
@@ -24,39 +35,64 @@ static void spread (GtopHistogram *histogram, GRand *dice) {
   gtop_tally_drain (&tally, histogram);
 }
 
-static Rig *build (void) {
+static void build_chain (Maker *self) {
   g_autoptr (GString) chain = g_string_new ("src");
   for (guint i = 0; i < FILTERS; i++)
     g_string_append_printf (chain, " ! filter%u%s", i, i == 8 ? " ! q1" : i == 17 ? " ! q2" : "");
-  Rig *rig = rig_new (g_string_append (chain, " ! sink")->str);
-  rig_entity (rig, "src")->flags |= GTOP_LIVE;
-  rig_rate (rig, RATE);
+  self->rig = rig_new (g_string_append (chain, " ! sink")->str);
+  rig_entity (self->rig, "src")->flags |= GTOP_LIVE;
   for (guint i = 0; i < FILTERS; i++) {
     g_autofree char *name = g_strdup_printf ("filter%u", i);
-    rig_spend (rig, name, GTOP_CPU, 10 + i);
+    rig_spend (self->rig, name, GTOP_CPU, 10 + i);
   }
-  return rig;
 }
 
-static gboolean write_recording (const char *path, guint seconds, guint hang_at) {
-  g_autoptr (Rig) rig = build ();
-  g_autoptr (GRand) dice = g_rand_new_with_seed (1);
+static void build_shape (Maker *self, const char *description) {
+  g_auto (GStrv) lines = g_strsplit (description, "\n", -1);
+  g_auto (GStrv) words = g_strsplit (lines[0], " ", -1);
+  self->rig = rig_new (lines[0]);
+  rig_rate (self->rig, RATE);
+  for (char **word = words; *word; word++)
+    if (g_str_has_prefix (*word, "src"))
+      rig_entity (self->rig, *word)->flags |= GTOP_LIVE;
+    else if (g_str_has_prefix (*word, "q"))
+      rig_level (self->rig, *word, 2, g_rand_int_range (self->dice, 0, 100));
+    else if (g_str_has_prefix (*word, "f"))
+      rig_spend (self->rig, *word, g_rand_boolean (self->dice) ? GTOP_CPU : GTOP_WAIT,
+                 MOST_MS * pow (10, g_rand_double_range (self->dice, -3, 0)));
+  for (char **line = lines + 1; *line; line++) {
+    g_auto (GStrv) pair = g_strsplit (*line, " ", 2);
+    rig_nest (self->rig, pair[0], pair[1]);
+  }
+  self->usual = rig_tick (self->rig);
+}
+
+static GtopTick *tick_at (const Maker *self, guint second) {
+  if (self->usual) {
+    GtopTick *tick = gtop_tick_new ();
+    gtop_tick_merge (tick, self->usual);
+    tick->time_ns += second * GTOP_SECOND;
+    return tick;
+  }
+  gboolean hangs = self->hang_at && second >= self->hang_at && second < self->hang_at + 5;
+  rig_spend (self->rig, "filter12", GTOP_WAIT, second % 3600 == 1800 ? 700 : 0);
+  rig_spend (self->rig, "filter3", GTOP_WAIT, hangs ? 850 : 0);
+  rig_rate (self->rig, hangs ? 0 : RATE);
+  return rig_tick (self->rig);
+}
+
+static gboolean write_recording (const Maker *self, const char *path, guint seconds) {
   g_autoptr (GtopRecorder) recorder = gtop_recorder_new ();
   g_autoptr (GByteArray) bytes = g_byte_array_new ();
   FILE *file = fopen (path, "wbx");
   for (guint second = 0; file && second < seconds; second++) {
-    /* One spike an hour, for plots to keep. */
-    rig_spend (rig, "filter12", GTOP_WAIT, second % 3600 == 1800 ? 700 : 0);
-    gboolean hangs = hang_at && second >= hang_at && second < hang_at + 5;
-    rig_spend (rig, "filter3", GTOP_WAIT, hangs ? 850 : 0);
-    rig_rate (rig, hangs ? 0 : RATE);
-    g_autoptr (GtopTick) tick = rig_tick (rig);
+    g_autoptr (GtopTick) tick = tick_at (self, second);
     tick->flags = second % 60 == 0 ? GTOP_TICK_CHECKPOINT : 0;
     if (!tick->flags)
       g_ptr_array_set_size (tick->entities, 0);
     GTOP_EACH (GtopSample, sample, tick->samples)
       if (sample->counters.proctime.count) {
-        spread (&sample->counters.proctime, dice);
+        spread (&sample->counters.proctime, self->dice);
         gtop_histogram_merge (&sample->counters.latency, &sample->counters.proctime);
       }
     gtop_recorder_add (recorder, tick, g_byte_array_set_size (bytes, 0));
@@ -66,22 +102,24 @@ static gboolean write_recording (const char *path, guint seconds, guint hang_at)
 }
 
 int main (int argc, char **argv) {
+  gboolean has_shape = g_strcmp0 (argv[1], "--shape") == 0;
+  argc -= has_shape;
+  argv += has_shape;
   double hours = argc > 2 ? g_ascii_strtod (argv[2], NULL) : 24;
-  guint hang_at = argc > 3 ? (guint) g_ascii_strtoull (argv[3], NULL, 10) : 0;
-  if (argc < 2 || !write_recording (argv[1], (guint) (hours * 3600), hang_at)) {
-    g_printerr ("usage: recordings FILE.gsttop [HOURS [SECOND]], where FILE is new and can be written\n");
-    return 1;
-  }
-  for (const GtopFormat *format = gtop_formats; format->name; format++) {
-    g_autofree char *report = NULL;
-    int status;
-    gint64 started = g_get_monotonic_time ();
-    if (!g_spawn_sync (NULL, (char *[]){ GST_TOP, "-r", "-f", (char *) format->name, argv[1], NULL }, NULL, 0,
-                       NULL, NULL, &report, NULL, &status, NULL) ||
-        status)
-      return 1;
-    g_print ("%g hours reported as %s in %.3f s, %zu bytes\n", hours, format->name,
-             (double) (g_get_monotonic_time () - started) / G_USEC_PER_SEC, strlen (report));
-  }
-  return 0;
+  Maker maker = { .dice = g_rand_new_with_seed (1),
+                  .hang_at = argc > 3 ? (guint) g_ascii_strtoull (argv[3], NULL, 10) : 0 };
+  g_autofree char *shape = NULL;
+  if (!has_shape)
+    build_chain (&maker);
+  else if (g_file_get_contents ("/dev/stdin", &shape, NULL, NULL) && *shape)
+    build_shape (&maker, shape);
+  gboolean is_written =
+      argc > 1 && maker.rig && write_recording (&maker, argv[1], (guint) nearbyint (hours * 3600));
+  if (!is_written)
+    g_printerr (
+        "usage: recordings [--shape] FILE.gsttop [HOURS [SECOND]], where FILE is new and can be written\n");
+  g_clear_pointer (&maker.usual, gtop_tick_free);
+  g_clear_pointer (&maker.rig, rig_free);
+  g_rand_free (maker.dice);
+  return !is_written;
 }

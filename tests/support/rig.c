@@ -5,6 +5,7 @@ struct Part {
   GtopEntity entity;
   GtopCounters each_second;
   Part *element, *peer, *thread; /* as far as its kind has them; an element's thread is its own */
+  Part *first_pads[2];           /* nullable: an element's input and output */
   guint64 silent_ns;
 };
 
@@ -69,15 +70,6 @@ static Part *element_named (Rig *self, const char *name) {
   return element;
 }
 
-/* Returns: (nullable): the element's first pad on that side. */
-static Part *pad_of (Rig *self, const Part *element, gboolean is_output) {
-  GTOP_EACH (Part, part, self->parts)
-    if (part->entity.kind == GTOP_KIND_PAD && part->element == element &&
-        ((part->entity.flags & GTOP_OUTPUT) != 0) == is_output)
-      return part;
-  return NULL;
-}
-
 static Part *share_of (Rig *self, Part *element, Part *thread) {
   g_autofree char *key = g_strdup_printf ("%s on %s", element->entity.name, thread->entity.name);
   Part *share = g_hash_table_lookup (self->by_name, key);
@@ -93,6 +85,8 @@ static Part *share_of (Rig *self, Part *element, Part *thread) {
 static Part *add_pad (Rig *self, Part *element, const Part *other, Part *thread, gboolean is_output) {
   g_autofree char *key = g_strconcat (element->entity.name, is_output ? ">" : "<", other->entity.name, NULL);
   Part *pad = add_part (self, key, GTOP_KIND_PAD, is_output ? "src" : "sink", element);
+  if (!element->first_pads[is_output])
+    element->first_pads[is_output] = pad;
   pad->thread = thread;
   pad->entity.thread = thread->entity.id;
   pad->entity.flags = is_output ? GTOP_OUTPUT : 0;
@@ -104,7 +98,7 @@ static Part *add_pad (Rig *self, Part *element, const Part *other, Part *thread,
 }
 
 static void link_elements (Rig *self, Part *from, Part *to) {
-  Part *thread = from->thread ? from->thread : pad_of (self, from, FALSE)->thread;
+  Part *thread = from->thread ? from->thread : from->first_pads[FALSE]->thread;
   Part *output = add_pad (self, from, to, thread, TRUE), *input = add_pad (self, to, from, thread, FALSE);
   output->peer = input;
   input->peer = output;
@@ -154,6 +148,21 @@ GtopCounters *rig_counters (Rig *self, const char *name) {
   return &find (self, name)->each_second;
 }
 
+static Part *bin_named (Rig *self, const char *name) {
+  Part *part = g_hash_table_lookup (self->by_name, name);
+  if (part)
+    return part;
+  part = add_part (self, name, GTOP_KIND_ELEMENT, name, find (self, "pipeline"));
+  part->entity.role = GTOP_ROLE_BIN;
+  part->entity.type = "bin";
+  return part;
+}
+
+void rig_nest (Rig *self, const char *member, const char *bin) {
+  guint32 bin_id = bin_named (self, bin)->entity.id;
+  bin_named (self, member)->entity.parent = bin_id;
+}
+
 static void set (GtopCounters *counters, GtopField field, guint64 value) {
   counters->values[field] = 0;
   gtop_counters_put (counters, field, value);
@@ -181,7 +190,7 @@ static void spend_on (Rig *self, Part *element, Part *thread, GtopField state, d
 }
 
 void rig_spend (Rig *self, const char *name, GtopField state, double ms) {
-  Part *element = find (self, name), *input = pad_of (self, element, FALSE);
+  Part *element = find (self, name), *input = element->first_pads[FALSE];
   spend_on (self, element, input ? input->thread : element->thread, state, ms);
 }
 
@@ -233,8 +242,8 @@ static void fill_in_thread (Rig *self, GtopTick *tick, Part *thread) {
 }
 
 static void add_proctime (Rig *self, GtopTick *tick, Part *element) {
-  const Part *input = element->entity.role == GTOP_ROLE_AGGREGATOR ? NULL : pad_of (self, element, FALSE);
-  const Part *pad = input ? input : pad_of (self, element, TRUE);
+  const Part *input = element->entity.role == GTOP_ROLE_AGGREGATOR ? NULL : element->first_pads[FALSE];
+  const Part *pad = input ? input : element->first_pads[TRUE];
   guint64 buffers = pad ? pad->each_second.values[GTOP_BUFFERS] : 0;
   if (buffers == 0)
     return;

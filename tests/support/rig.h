@@ -20,6 +20,9 @@ GtopEntity *rig_entity (Rig *self, const char *name);
 /* What the entity adds in each second from now on. */
 GtopCounters *rig_counters (Rig *self, const char *name);
 
+/* Moves @member, an element or a bin, into @bin. A bin is made when it is first named. */
+void rig_nest (Rig *self, const char *member, const char *bin);
+
 /* Buffers a second on every link, or on the one from @from to @to. */
 void rig_rate (Rig *self, guint rate);
 void rig_link_rate (Rig *self, const char *from, const char *to, guint rate);
