@@ -1,6 +1,6 @@
 /* Times the sections of a pad probe, as a plugin would those of its transform function.
  *
- *   cc spans.c -o spans $(pkg-config --cflags --libs gstreamer-1.0)
+ *   cc spans.c -o spans $(pkg-config --cflags --libs gst-top gstreamer-1.0)
  *   gst-top -r -- ./spans
  */
 #include <gst-top/span.h>
