@@ -118,8 +118,9 @@ static void do_what_is_due (gboolean overslept, gboolean flushes) {
       subscriber->extra_at = now;
   if (overslept || now >= next_tick_at ())
     cut_tick (overslept ? GTOP_TICK_SUSPENDED : 0, now);
-  else if (own.extra_ticks < MAX_EXTRA_TICKS &&
-           __atomic_exchange_n (&gtop_tracer.startup_ended, FALSE, __ATOMIC_RELAXED))
+  else if (gtop_is_cluttered () ||
+           (own.extra_ticks < MAX_EXTRA_TICKS &&
+            __atomic_exchange_n (&gtop_tracer.startup_ended, FALSE, __ATOMIC_RELAXED)))
     cut_tick (GTOP_TICK_EXTRA, now);
   if (now >= own.sample_at)
     own.sample_at = now + gtop_survey_sample (own.survey);

@@ -277,6 +277,7 @@ static void on_pull_post (GObject *tracer, guint64 now, GstPad *pad, GstBuffer *
 static void enter_pad (GtopThread *thread, guint64 now, GstPad *key, GtopFrameKind kind, const GtopPort *port,
                        gboolean downstream) {
   GtopNode *node = port && !port->is_proxy ? port->node : NULL;
+  gtop_routes_tidy (thread);
   GtopCell *cell = node ? gtop_thread_cell (thread, node) : thread->cell;
   gtop_thread_close_slice (thread, now);
   GtopActivity activity = node && downstream ? node->input_activity : GTOP_DOING_WORK;

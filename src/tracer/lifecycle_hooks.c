@@ -46,14 +46,18 @@ static void on_stream_status (GstElement *poster, GstMessage *message, guint64 n
 static void on_state_changed (GtopNode *node, GstMessage *message, guint64 now) {
   GstState state;
   gst_message_parse_state_changed (message, NULL, &state, NULL);
+  gboolean is_top = !GTOP_LOAD (GST_OBJECT_PARENT (GST_MESSAGE_SRC (message)));
   gboolean was_playing = GTOP_LOAD (node->playing_since) > GTOP_LOAD (node->paused_since);
   if (state == GST_STATE_PLAYING && !was_playing) {
     GTOP_STORE (node->playing_since, now);
-    if (!GST_OBJECT_PARENT (GST_MESSAGE_SRC (message)))
+    if (is_top)
       GTOP_STORE (gtop_tracer.startup_ended, TRUE);
   } else if (state != GST_STATE_PLAYING && was_playing) {
     GTOP_STORE (node->paused_since, now);
   }
+  /* The collector leaves a stopped pipeline alone, and so would not see its state. */
+  if (state < GST_STATE_PAUSED && GTOP_LOAD (node->started) && is_top)
+    gtop_inspect (node, GST_ELEMENT (GST_MESSAGE_SRC (message)), GTOP_INSPECT_FIRST);
 }
 
 /* A QoS message carries a running total, which restarts after a flush, or none at all. */
@@ -102,11 +106,7 @@ static void on_change_state_pre (GObject *tracer, guint64 now, GstElement *eleme
   if (change == GST_STATE_CHANGE_READY_TO_PAUSED || change == GST_STATE_CHANGE_PAUSED_TO_READY) {
     gtop_inspect (node, element,
                   change == GST_STATE_CHANGE_PAUSED_TO_READY ? GTOP_INSPECT_FINAL : GTOP_INSPECT_FIRST);
-    GTOP_LOCKED;
-    node->ran_ns = gtop_node_ran_ns (node, now);
-    node->running_since = change == GST_STATE_CHANGE_READY_TO_PAUSED ? now : 0;
-    GTOP_STORE (node->started, TRUE);
-    __atomic_add_fetch (&node->flushes, 1, __ATOMIC_RELAXED);
+    gtop_node_set_running (node, change == GST_STATE_CHANGE_READY_TO_PAUSED, now);
   }
   if (node->role != GTOP_ROLE_BIN &&
       GST_STATE_TRANSITION_NEXT (change) > GST_STATE_TRANSITION_CURRENT (change)) {
@@ -120,6 +120,8 @@ static void on_change_state_post (GObject *tracer, guint64 now, GstElement *elem
   GtopNode *node = gtop_tracer.forked ? NULL : gtop_node_of (element);
   if (!node)
     return;
+  if (change == GST_STATE_CHANGE_READY_TO_PAUSED && result == GST_STATE_CHANGE_FAILURE)
+    gtop_node_set_running (node, FALSE, now);
   if (change == GST_STATE_CHANGE_READY_TO_PAUSED && gtop_thread && node->role != GTOP_ROLE_BIN &&
       gtop_thread->top->watched)
     gtop_thread->top->plugged = gtop_thread_cell (gtop_thread, node);

@@ -5,6 +5,11 @@
 
 #include <string.h>
 
+#define LOAN_PATIENCE_US (100 * G_TIME_SPAN_MILLISECOND) /* a getter may want a lock that the waiter holds   \
+                                                          */
+#define LOAN_RETRY_US 50
+#define LEAST_CLUTTER 2048
+
 GtopTracerState gtop_tracer = { .clock_offset = G_MAXUINT64 };
 
 static GQuark shadow_quark;
@@ -106,6 +111,7 @@ static void element_finalized (gpointer data) {
   }
   GTOP_STORE (((GtopNode *) data)->dead, TRUE);
   gtop_tracer.live_elements--;
+  gtop_tracer.debris += 4;
   gtop_node_unref (data);
 }
 
@@ -167,17 +173,24 @@ static void pad_finalized (gpointer data) {
   GtopPort *self = data;
   GTOP_LOCKED;
   self->dead = TRUE;
+  gtop_tracer.debris++;
   for (GSList *l = self->routes; l; l = l->next)
     gtop_route_retire (l->data);
   gtop_port_unref (self);
 }
 
-static GtopPort *port_new (GstPad *pad) {
+/* Returns: (transfer full) (nullable) */
+static GtopNode *parent_node (GstPad *pad) {
+  g_autoptr (GstElement) parent = gst_pad_get_parent_element (pad);
+  GtopNode *node = parent ? gtop_node_of (parent) : NULL;
+  return node ? g_atomic_rc_box_acquire (node) : NULL;
+}
+
+/* Takes @node. */
+static GtopPort *port_new (GstPad *pad, GtopNode *node) {
   GtopPort *self = g_atomic_rc_box_new0 (GtopPort);
-  g_autoptr (GstObject) parent = gst_object_get_parent (GST_OBJECT (pad));
-  GtopNode *node = GST_IS_ELEMENT (parent) ? gtop_node_of (GST_ELEMENT (parent)) : NULL;
   self->id = gtop_next_id ();
-  self->node = node ? g_atomic_rc_box_acquire (node) : NULL;
+  self->node = node;
   self->is_proxy = GST_IS_PROXY_PAD (pad);
   const char *number = node && node->has_lanes ? strchr (GST_OBJECT_NAME (pad), '_') : NULL;
   self->lane = number ? (guint32) g_ascii_strtoull (number + 1, NULL, 10) + 1 : 0;
@@ -187,11 +200,11 @@ static GtopPort *port_new (GstPad *pad) {
 
 GtopPort *gtop_port_of (GstPad *pad) {
   GtopPort *port = g_object_get_qdata (G_OBJECT (pad), shadow_quark);
-  if (port && (port->node || !GST_OBJECT_PARENT (pad) || !GST_IS_ELEMENT (GST_OBJECT_PARENT (pad)) ||
-               GTOP_LOAD (gtop_tracer.untracked)))
+  GtopNode *node = port && GTOP_ACQUIRE (port->node) ? NULL : parent_node (pad);
+  if (port && !node)
     return port;
   /* Either new, or first seen before it was added to its element. */
-  GtopPort *made = port_new (pad);
+  GtopPort *made = port_new (pad, node);
   GTOP_LOCKED;
   port = g_object_get_qdata (G_OBJECT (pad), shadow_quark);
   if (!port) {
@@ -199,9 +212,9 @@ GtopPort *gtop_port_of (GstPad *pad) {
     g_object_set_qdata_full (G_OBJECT (pad), shadow_quark, made, pad_finalized);
     return made;
   }
-  if (!port->node) {
-    port->node = g_steal_pointer (&made->node);
-    port->lane = made->lane;
+  if (!port->node && node) {
+    GTOP_STORE (port->lane, made->lane);
+    GTOP_PUBLISH (port->node, g_steal_pointer (&made->node));
     for (GSList *l = port->routes; l; l = l->next)
       gtop_route_retire (l->data);
   }
@@ -213,4 +226,35 @@ guint64 gtop_node_ran_ns (const GtopNode *self, guint64 now) {
   if (!self->running_since || !gtop_tracer.first_thread_at)
     return self->ran_ns;
   return self->ran_ns + gtop_minus (now, MAX (self->running_since, gtop_tracer.first_thread_at));
+}
+
+void gtop_node_set_running (GtopNode *self, gboolean is_running, guint64 now) {
+  {
+    GTOP_LOCKED;
+    self->ran_ns = gtop_node_ran_ns (self, now);
+    self->running_since = is_running ? now : 0;
+    GTOP_STORE (self->started, TRUE);
+  }
+  __atomic_add_fetch (&self->flushes, 1, __ATOMIC_RELAXED);
+  gint64 deadline_us = g_get_monotonic_time () + LOAN_PATIENCE_US;
+  while (!is_running && GTOP_ACQUIRE (self->is_lent) && g_get_monotonic_time () < deadline_us)
+    g_usleep (LOAN_RETRY_US);
+}
+
+GtopLoan gtop_loan_begin (GtopNode *node) {
+  g_mutex_lock (&gtop_tracer.lock);
+  gboolean is_running = node->running_since != 0;
+  GTOP_STORE (node->is_lent, is_running);
+  g_mutex_unlock (&gtop_tracer.lock);
+  return (GtopLoan){ node, is_running ? g_weak_ref_get (&node->element) : NULL };
+}
+
+void gtop_loan_end (GtopLoan *self) {
+  g_clear_pointer (&self->element, gst_object_unref);
+  GTOP_PUBLISH (self->node->is_lent, FALSE);
+}
+
+gboolean gtop_is_cluttered (void) {
+  GTOP_LOCKED;
+  return gtop_tracer.debris > LEAST_CLUTTER + 4 * gtop_tracer.live_elements;
 }

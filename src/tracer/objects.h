@@ -40,6 +40,7 @@ typedef struct {
   gboolean has_short_ring;             /* an audio device that a few ms of delay could starve */
   guint64 playing_since, paused_since; /* the later of the two holds */
   guint32 latency_ms, flushes;
+  gboolean is_lent; /* the collector holds a reference to its element */
 
   /* Under the tracer's lock. */
   GtopEntity *description;
@@ -80,6 +81,7 @@ typedef struct {
   GMutex lock;
   GPtrArray *nodes, *ports, *threads; /* each holds a reference until the collector has seen the last of it */
   guint live_elements, live_threads;
+  guint debris;         /* what has gone since the last tick, and is still held: about 1 per KiB */
   guint64 untracked;    /* past the limits */
   guint64 clock_offset; /* CLOCK_MONOTONIC minus the hooks' clock */
   guint64 first_thread_at;
@@ -102,6 +104,22 @@ guint32 gtop_next_id (void);
  * Returns: (transfer none): gtop_node_of gives NULL past the limit on elements. */
 GtopNode *gtop_node_of (GstElement *element);
 GtopPort *gtop_port_of (GstPad *pad);
+
+/* How the collector reaches an element. One that stops waits for the loan to end, so that the last reference
+ * is never the collector's, and the program's clean-up runs when and where the program expects. */
+typedef struct {
+  GtopNode *node;
+  GstElement *element; /* NULL if it is not running */
+} GtopLoan;
+GtopLoan gtop_loan_begin (GtopNode *node);
+void gtop_loan_end (GtopLoan *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GtopLoan, gtop_loan_end)
+/* Notes that its element begins or ceases to be PAUSED or PLAYING. The caller holds none of the tracer's
+ * locks. */
+void gtop_node_set_running (GtopNode *self, gboolean is_running, guint64 now);
+
+/* Whether so much has gone that a tick is worth its cost, to let go of it. */
+gboolean gtop_is_cluttered (void);
 
 /* The timing of buffers is reported only where streams begin, meet and end. */
 static inline gboolean gtop_keeps_pace (const GtopNode *node) {

@@ -69,6 +69,7 @@ static void rebuild (GtopThread *thread) {
     g_hash_table_add (in_use, slot->route->callee);
   }
   g_hash_table_foreach_remove (thread->cell_of, cell_is_unused, in_use);
+  thread->kept_cells = g_hash_table_size (thread->cell_of);
 
   gsize size = FIRST_SLOTS;
   while (size < 4 * (gsize) kept->len)
@@ -81,6 +82,12 @@ static void rebuild (GtopThread *thread) {
     const GtopRouteSlot *slot = &g_array_index (kept, GtopRouteSlot, i);
     *gtop_route_slot (thread, slot->pad) = *slot;
   }
+}
+
+void gtop_routes_tidy (GtopThread *thread) {
+  if (thread->used_slots * 2 >= thread->slot_mask ||
+      g_hash_table_size (thread->cell_of) > 2 * thread->kept_cells + FIRST_SLOTS)
+    rebuild (thread);
 }
 
 /* Returns: (transfer full) (nullable) */
@@ -143,12 +150,12 @@ static GtopRoute *route_new (GtopThread *thread, GstPad *pad, GstPad *peer) {
 }
 
 GtopRoute *gtop_route_make (GtopThread *thread, GstPad *pad) {
-  if (thread->used_slots * 2 >= thread->slot_mask)
-    rebuild (thread);
+  gtop_routes_tidy (thread);
   g_autoptr (GstPad) peer = gst_pad_get_peer (pad);
   GtopRoute *self = route_new (thread, pad, peer);
   GtopRouteSlot *slot = gtop_route_slot (thread, pad);
-  if (slot->route) {
+  gboolean was_relinked = slot->route != NULL;
+  if (was_relinked) {
     for (GtopFrame *frame = thread->frames; frame <= thread->top; frame++)
       if (frame->held == slot->route)
         frame->held = NULL;
@@ -160,6 +167,7 @@ GtopRoute *gtop_route_make (GtopThread *thread, GstPad *pad) {
   *slot = (GtopRouteSlot){ pad, self };
 
   GTOP_LOCKED;
+  gtop_tracer.debris += was_relinked;
   g_ptr_array_add (thread->routes, g_atomic_rc_box_acquire (self));
   GtopPort *ends[] = { self->near, self->far };
   for (guint i = 0; i < G_N_ELEMENTS (ends) && ends[i]; i++) {

@@ -37,6 +37,9 @@ struct GtopRoute {
 void gtop_routes_init (GtopThread *thread);
 void gtop_routes_clear (GtopThread *thread);
 
+/* Now and then lets go of what has been destroyed. Only the routes and cells that frames hold are sure to
+ * last. */
+void gtop_routes_tidy (GtopThread *thread);
 GtopRoute *gtop_route_make (GtopThread *thread, GstPad *pad);
 void gtop_route_retire (GtopRoute *self);
 gboolean gtop_route_is_retired (const GtopRoute *self);

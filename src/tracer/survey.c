@@ -64,8 +64,7 @@ static GPtrArray *list_running (gboolean gauged_only) {
   GPtrArray *nodes = g_ptr_array_new_with_free_func (gtop_node_unref);
   GTOP_LOCKED;
   GTOP_EACH (GtopNode, node, gtop_tracer.nodes)
-    if (gauged_only ? node->running_since && node->has_level
-                    : node->running_since || (node->started && node->role == GTOP_ROLE_BIN))
+    if (node->running_since && (node->has_level || !gauged_only))
       g_ptr_array_add (nodes, g_atomic_rc_box_acquire (node));
   return nodes;
 }
@@ -96,9 +95,9 @@ guint64 gtop_survey_sample (GtopSurvey *self) {
   self->last_sample_at += elapsed_ms * GTOP_MS;
   g_autoptr (GPtrArray) nodes = list_running (TRUE);
   GTOP_EACH (GtopNode, node, nodes) {
-    g_autoptr (GstElement) element = g_weak_ref_get (&node->element);
-    if (element)
-      gtop_gauges_sample (node, element, elapsed_ms);
+    g_auto (GtopLoan) loan = gtop_loan_begin (node);
+    if (loan.element)
+      gtop_gauges_sample (node, loan.element, elapsed_ms);
   }
   sample_probes (self, elapsed_ms * GTOP_MS);
   gtop_gpus_sample (self->gpus);
@@ -173,6 +172,7 @@ static void collect_ports (GtopSurvey *self, GtopTick *tick, guint64 now) {
 /* What dies after this stays for one more tick, so that its last counts are harvested. */
 static void mark_doomed (void) {
   GTOP_LOCKED;
+  gtop_tracer.debris = 0;
   GTOP_EACH (GtopNode, node, gtop_tracer.nodes)
     node->doomed = node->dead;
   GTOP_EACH (GtopPort, port, gtop_tracer.ports)
@@ -203,9 +203,9 @@ static void collect_process (GtopSurvey *self, GtopTick *tick, guint64 elapsed) 
 static void inspect_running (gboolean at_rest) {
   g_autoptr (GPtrArray) nodes = list_running (FALSE);
   GTOP_EACH (GtopNode, node, nodes) {
-    g_autoptr (GstElement) element = g_weak_ref_get (&node->element);
-    if (element)
-      gtop_inspect (node, element, at_rest ? GTOP_INSPECT_FINAL : GTOP_INSPECT_TICK);
+    g_auto (GtopLoan) loan = gtop_loan_begin (node);
+    if (loan.element)
+      gtop_inspect (node, loan.element, at_rest ? GTOP_INSPECT_FINAL : GTOP_INSPECT_TICK);
   }
 }
 

@@ -91,6 +91,7 @@ void gtop_thread_end (guint64 now) {
   self->final_usage = gtop_usage_own ();
   prctl (PR_GET_NAME, self->name);
   gtop_tracer.live_threads--;
+  gtop_tracer.debris += sizeof *self / 1024;
   gtop_routes_clear (self);
   g_hash_table_unref (self->cell_of);
   g_free (self->frames);

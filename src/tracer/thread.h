@@ -80,6 +80,7 @@ typedef struct {
   guint64 cpu_mark, cpu_mark_at; /* the last reading of the CPU clock, and when */
 
   guint used_slots, watched_frames;
+  guint kept_cells;    /* by the last tidying */
   guint32 census;      /* the last count of the process's threads that this one saw */
   guint32 probe_port;  /* whose probes are running */
   gboolean has_task;   /* its owner announced it; otherwise the owner is whoever pushes */
