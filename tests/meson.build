@@ -51,6 +51,7 @@ live_tests = [
   'measure',
   'prometheus',
   'recording',
+  'stock',
   'stress',
   'reports',
   'terminal',

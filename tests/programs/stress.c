@@ -1,6 +1,13 @@
 /* An application that is hard on a tracer. Its argument says how; it prints how many buffers its sinks got.
  */
 #include <gst/gst.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define SMALL "fakesrc num-buffers=3 ! queue ! bin.( identity ) ! fakesink"
+#define CHILD_PATIENCE_S 50
 
 static int delivered; /* atomic */
 
@@ -13,10 +20,25 @@ static void listen_to (const GValue *sink, gpointer unused) {
   g_signal_connect (g_value_get_object (sink), "handoff", G_CALLBACK (count_buffer), NULL);
 }
 
+/* An application's clean-up must not run on a thread that it knows nothing of. */
+static void check_thread (gpointer unused, GObject *finalized) {
+  char name[16];
+  prctl (PR_GET_NAME, name);
+  g_assert_false (g_str_has_prefix (name, "gst-top"));
+}
+
 static GstElement *build (const char *description) {
-  GstElement *pipeline = gst_object_ref_sink (gst_parse_launch (description, NULL));
-  g_autoptr (GstIterator) sinks = gst_bin_iterate_sinks (GST_BIN (pipeline));
+  GstElement *pipeline = gst_parse_launch (description, NULL);
+  g_autoptr (GstIterator) sinks = gst_bin_iterate_sinks (GST_BIN (gst_object_ref_sink (pipeline)));
   gst_iterator_foreach (sinks, listen_to, NULL);
+  g_object_weak_ref (G_OBJECT (pipeline), check_thread, NULL);
+  return pipeline;
+}
+
+static GstElement *play (const char *description) {
+  GstElement *pipeline = build (description);
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  gst_element_get_state (pipeline, NULL, NULL, GST_CLOCK_TIME_NONE);
   return pipeline;
 }
 
@@ -27,15 +49,29 @@ static void stop (GstElement *pipeline) {
 
 static void play_to_end (GstElement *pipeline) {
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
-  g_autoptr (GstMessage) end = gst_bus_timed_pop_filtered (GST_ELEMENT_BUS (pipeline), GST_CLOCK_TIME_NONE,
-                                                           GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
+  GstMessage *end = gst_bus_timed_pop_filtered (GST_ELEMENT_BUS (pipeline), GST_CLOCK_TIME_NONE,
+                                                GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
   g_assert_cmpint (GST_MESSAGE_TYPE (end), ==, GST_MESSAGE_EOS);
+  gst_message_unref (end);
   stop (pipeline);
 }
 
 static void many_pipelines (guint count) {
   for (guint i = 0; i < count; i++)
-    play_to_end (build ("fakesrc num-buffers=3 ! queue ! bin.( identity ) ! fakesink"));
+    play_to_end (build (SMALL));
+}
+
+static gpointer make_pipelines (gpointer count) {
+  many_pipelines (GPOINTER_TO_UINT (count));
+  return NULL;
+}
+
+static void pipelines_side_by_side (guint count) {
+  GThread *makers[4];
+  for (guint i = 0; i < G_N_ELEMENTS (makers); i++)
+    makers[i] = g_thread_new ("maker", make_pipelines, GUINT_TO_POINTER (count / G_N_ELEMENTS (makers)));
+  for (guint i = 0; i < G_N_ELEMENTS (makers); i++)
+    g_thread_join (makers[i]);
 }
 
 static void many_threads (guint count) {
@@ -86,21 +122,155 @@ static void relinks (guint count) {
   play_to_end (pipeline);
 }
 
+/* Flushes a stream from the outside, with no seek, while its thread is pushing or blocked. */
+static void flushes (guint count) {
+  GstElement *pipeline = play ("fakesrc ! queue ! identity ! queue ! fakesink async=false");
+  for (guint i = 0; i < count; i++) {
+    gst_element_send_event (pipeline, gst_event_new_flush_start ());
+    gst_element_send_event (pipeline, gst_event_new_flush_stop (i % 2));
+    for (int before = g_atomic_int_get (&delivered); i % 4 == 0 && g_atomic_int_get (&delivered) == before;)
+      g_usleep (100);
+  }
+  stop (pipeline);
+}
+
+/* From this thread, while another pushes: adds a branch to a tee, lets it carry a buffer, and destroys it. */
+static void add_and_remove_branch (GstElement *pipeline) {
+  g_autoptr (GstElement) tee = gst_bin_get_by_name (GST_BIN (pipeline), "t");
+  GstElement *branch =
+      gst_parse_bin_from_description ("identity ! queue ! fakesink name=end async=false", TRUE, NULL);
+  g_autoptr (GstElement) end = gst_bin_get_by_name (GST_BIN (branch), "end");
+  g_autoptr (GstPad) input = gst_element_get_static_pad (branch, "sink");
+  g_object_set (end, "signal-handoffs", TRUE, NULL);
+  g_signal_connect (end, "handoff", G_CALLBACK (count_buffer), NULL);
+  gst_bin_add (GST_BIN (pipeline), gst_object_ref (branch));
+  gst_element_set_state (branch, GST_STATE_PLAYING);
+  int before = g_atomic_int_get (&delivered);
+  gst_element_link (tee, branch);
+  while (g_atomic_int_get (&delivered) == before)
+    g_usleep (100);
+  g_autoptr (GstPad) output = gst_pad_get_peer (input);
+  gst_element_release_request_pad (tee, output);
+  gst_bin_remove (GST_BIN (pipeline), branch);
+  stop (branch);
+}
+
+static GstElement *play_tee (void) {
+  return play ("fakesrc ! identity sleep-time=200 ! tee name=t allow-not-linked=true");
+}
+
+static void branches (guint count) {
+  GstElement *pipeline = play_tee ();
+  for (guint i = 0; i < count; i++)
+    add_and_remove_branch (pipeline);
+  stop (pipeline);
+}
+
+/* The tracer follows a thread from the first caps that it sends. This one then only asks questions. */
+static void become_followed (void) {
+  g_autoptr (GstPad) pad = gst_object_ref_sink (gst_pad_new ("own", GST_PAD_SRC));
+  g_autoptr (GstCaps) caps = gst_caps_new_empty_simple ("own/own");
+  gst_pad_set_active (pad, TRUE);
+  gst_pad_push_event (pad, gst_event_new_stream_start ("own"));
+  gst_pad_push_event (pad, gst_event_new_caps (caps));
+}
+
+/* A pipeline and a branch come and go up to a hundred times a second. */
+static void churn (guint seconds) {
+  GstElement *lasting = play_tee ();
+  become_followed ();
+  for (gint64 start = g_get_monotonic_time ();
+       g_get_monotonic_time () - start < seconds * G_TIME_SPAN_SECOND;) {
+    many_pipelines (1);
+    add_and_remove_branch (lasting);
+    g_usleep (10 * G_TIME_SPAN_MILLISECOND);
+  }
+  stop (lasting);
+}
+
+/* Elements that only ever get a query, at a pace that a starved collector can keep up with. */
+static void queries (guint count) {
+  become_followed ();
+  for (guint i = 0; i < count; i++) {
+    g_autoptr (GstElement) element = gst_object_ref_sink (gst_element_factory_make ("identity", NULL));
+    gst_pad_query_position (element->srcpads->data, GST_FORMAT_TIME, NULL);
+    if (i % 1000 == 0)
+      g_usleep (50 * G_TIME_SPAN_MILLISECOND);
+  }
+}
+
+/* After the first pipeline, a child plays each too. They have no thread, as GStreamer's pool would miss it.
+ */
+static void forks (guint count) {
+  for (guint i = 0; i < count; i++) {
+    int status = -1, pid = i > 0 ? fork () : -1;
+    if (pid == 0)
+      alarm (CHILD_PATIENCE_S);
+    GstElement *pipeline = build ("identity name=entry ! fakesink async=false");
+    g_autoptr (GstElement) entry = gst_bin_get_by_name (GST_BIN (pipeline), "entry");
+    GstSegment segment;
+    gst_segment_init (&segment, GST_FORMAT_BYTES);
+    gst_element_set_state (pipeline, GST_STATE_PLAYING);
+    gst_pad_send_event (entry->sinkpads->data, gst_event_new_stream_start ("own"));
+    gst_pad_send_event (entry->sinkpads->data, gst_event_new_segment (&segment));
+    g_assert_cmpint (gst_pad_chain (entry->sinkpads->data, gst_buffer_new ()), ==, GST_FLOW_OK);
+    stop (pipeline);
+    if (pid == 0)
+      exit (delivered != (int) i + 1);
+    g_assert_true (i == 0 || (waitpid (pid, &status, 0) == pid && status == 0));
+  }
+}
+
+static void leave_at (GstElement *sink, GstBuffer *buffer, GstPad *pad, gpointer count) {
+  if (g_atomic_int_get (&delivered) < GPOINTER_TO_INT (count))
+    return;
+  g_print ("%d\n", GPOINTER_TO_INT (count));
+  exit (0);
+}
+
+/* From a streaming thread, inside a push, with others in full flow. */
+static void exit_in_mid_stream (guint count) {
+  static GstElement *pipeline;
+  pipeline = build ("fakesrc ! tee name=t ! queue ! fakesink name=sink  t. ! queue leaky=downstream ! "
+                    "identity drop-probability=1 ! fakesink async=false");
+  g_autoptr (GstElement) sink = gst_bin_get_by_name (GST_BIN (pipeline), "sink");
+  g_signal_connect (sink, "handoff", G_CALLBACK (leave_at), GUINT_TO_POINTER (count));
+  play_to_end (pipeline);
+}
+
+static void with_deinit (guint count) {
+  many_pipelines (count);
+  gst_deinit ();
+}
+
 int main (int argc, char **argv) {
   static const struct {
     const char *name;
     void (*run) (guint count);
-  } ways[] = { { "pipelines", many_pipelines },
-               { "threads", many_threads },
-               { "seeks", seeks_and_states },
-               { "relinks", relinks } };
+  } ways[] = {
+    { "pipelines", many_pipelines },
+    { "makers", pipelines_side_by_side },
+    { "threads", many_threads },
+    { "seeks", seeks_and_states },
+    { "flushes", flushes },
+    { "relinks", relinks },
+    { "branches", branches },
+    { "queries", queries },
+    { "churn", churn },
+    { "forks", forks },
+    { "exit", exit_in_mid_stream },
+    { "deinit", with_deinit },
+  };
   gst_init (NULL, NULL);
   for (guint i = 0; argc == 3 && i < G_N_ELEMENTS (ways); i++)
     if (g_str_equal (argv[1], ways[i].name)) {
       ways[i].run ((guint) g_ascii_strtoull (argv[2], NULL, 10));
-      g_print ("%d\n", delivered);
+      g_print ("%d\n", g_atomic_int_get (&delivered));
       return 0;
     }
-  g_printerr ("usage: stress pipelines|threads|seeks|relinks COUNT\n");
+  g_printerr ("usage: stress WAY COUNT, where WAY is one of:");
+  for (guint i = 0; i < G_N_ELEMENTS (ways); i++)
+    g_printerr (" %s", ways[i].name);
+  g_printerr ("\n");
   return 2;
 }
