@@ -18,7 +18,7 @@ typedef struct {
   const GtopListing *listing;
   GtopGraphLayout layout;
   GtopPane pane;
-  int lane_width, lanes_shown;
+  int lane_width, lanes_shown, n_rows;
   GPtrArray *copies;
   gboolean marks_memory; /* some link is not in system memory */
 } Drawing;
@@ -136,7 +136,7 @@ static void draw_traffic (const Drawing *self, GtopPane pane, int column, const 
            pixels = gtop_format_pixel_rate (gtop_link_pixel_rate (output));
   g_autofree char *bytes = g_strconcat (gtop_format_bytes (gtop_link_byte_rate (output)).text, "/s", NULL);
   gboolean is_video = !isnan (gtop_link_pixel_rate (output));
-  const char *parts[] = { self->marks_memory ? memory.text : "", is_video ? bytes : "",
+  const char *parts[] = { self->marks_memory && (is_video || !g_str_equal (memory.text, "system")) ? memory.text : "", is_video ? bytes : "",
                           is_video ? pixels.text : "" };
   for (guint i = 0; i < G_N_ELEMENTS (parts); i++)
     if (*parts[i] && column + 1 + gtop_text_width (parts[i]) <= pane.columns)
@@ -199,6 +199,16 @@ static void draw_crossings (const Drawing *self, const GtopLink *link) {
       gtop_pane_put (pane, stem_of (self, link->lane), row, GTOP_STYLE_TEXT, U'│');
 }
 
+/* The layout ends with a row for labels, which only a loop has a use for. */
+static int rows_in_use (const GtopGraphLayout *layout, const GtopFigures *figures) {
+  int rows = 0;
+  GTOP_EACH (GtopElement, element, figures->rows) {
+    const GtopBox *box = &layout->boxes[element->index];
+    rows = MAX (rows, has_link (element->outputs) ? box->label_row + 1 : box->row + GTOP_BOX_ROWS);
+  }
+  return rows;
+}
+
 /* Keeps the selection in sight with its neighbours; with none, the bottleneck is. */
 static void scroll (const Drawing *self, GtopPane window) {
   const GtopListing *listing = self->listing;
@@ -215,7 +225,7 @@ static void scroll (const Drawing *self, GtopPane window) {
     cursor->first_lane = MIN (MAX (cursor->first_lane, box->lane + 1 - self->lanes_shown), box->lane);
   }
   cursor->first_row = CLAMP (cursor->first_row, 0,
-                             MAX (self->layout.n_rows - 1 - window.rows + (self->layout.links->len == 0), 0));
+                             MAX (self->n_rows - window.rows, 0));
   cursor->first_lane = CLAMP (cursor->first_lane, 0, MAX (self->layout.n_lanes - self->lanes_shown, 0));
 }
 
@@ -230,6 +240,7 @@ static void draw (GtopListing *listing, GtopPane pane) {
                    .copies = copies,
                    .marks_memory = gtop_figures_have_device_memory (listing->scene->figures),
                    .lanes_shown = lanes_shown,
+.n_rows = rows_in_use (&layout, listing->scene->figures),
                    .lane_width = CLAMP (window.columns / lanes_shown, LEAST_LANE_WIDTH, MAX_LANE_WIDTH) };
   scroll (&self, window);
   cursor->page_items = window.rows / LAYER_ROWS;
@@ -244,7 +255,7 @@ static void draw (GtopListing *listing, GtopPane pane) {
 
   g_autofree char *beyond =
       g_strconcat (cursor->first_lane > 0 ? " ←" : "", cursor->first_row > 0 ? " ↑" : "",
-                   cursor->first_row + window.rows < layout.n_rows - (layout.links->len > 0) ? " ↓" : "",
+                   cursor->first_row + window.rows < self.n_rows ? " ↓" : "",
                    cursor->first_lane + lanes_shown < layout.n_lanes ? " →" : "", NULL);
   g_autofree char *more = *beyond ? g_strdup_printf (" more%s ", beyond) : g_strdup ("");
   gtop_pane_text (pane, 1, window.rows, GTOP_STYLE_FAINT,

@@ -184,6 +184,9 @@ static void test_lanes_are_used_again (Desk *f, gconstpointer unused) {
   rig_rate (f->rig, 25);
   desk_run (f, 3);
   desk_check (f, "graph-lanes", 80, 32, KEYS ('2'));
+  f->rows = 12;
+  g_autofree char *end = desk_press (f, KEYS ('G'));
+  g_assert_nonnull (strstr (strstr (end, "[loose]"), "└"));
 }
 
 static void test_hundred_elements (void) {
@@ -288,7 +291,7 @@ int main (int argc, char **argv) {
   desk_add ("/views/tree", "src ! q ! convert ! inference ! sink  detect", test_tree);
   desk_add ("/views/graph", BRANCHED, test_graph);
   desk_add ("/views/lanes-are-used-again",
-            "src ! tee ! a ! mix ! tee2 ! c ! sink  tee ! b ! mix  tee2 ! d ! sink2  split",
+            "src ! tee ! a ! mix ! tee2 ! c ! sink  tee ! b ! mix  tee2 ! d ! sink2  split  loose",
             test_lanes_are_used_again);
   desk_add ("/views/branches", BRANCHED, test_branches);
   desk_add ("/views/loop", "src ! mix ! tee ! sink  tee ! q ! mix", test_loop);
