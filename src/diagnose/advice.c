@@ -1,5 +1,6 @@
 #include "diagnose/advice.h"
 
+#include "diagnose/device_use.h"
 #include "diagnose/launch_text.h"
 #include "model/metrics.h"
 
@@ -140,6 +141,7 @@ static double advise_queue (GtopVerdict *verdict, const GtopLimit *limit, const 
     try_splits (&split, output);
   double gain = MIN (split.total / split.best_cost / load->load,
                      MIN (elsewhere->gain, gtop_loads_core_gain (limit->loads)));
+  gain = MIN (gain, gtop_graph_device_gain (limit->loads->graph, NULL));
   gboolean is_overlapped = overlapped > 0.1 * own_total;
   if (!split.best ||
       gain * limit->rate < (is_overlapped ? CLEARLY_WORTHWHILE : WORTHWHILE) * verdict->ceiling)
@@ -213,6 +215,7 @@ static void advise_speed_up (GtopVerdict *verdict, const GtopLimit *limit, Bound
   if (others_cores > 0)
     tighten (bound, (limit->loads->cores_used + limit->loads->cores_free) / others_cores,
              "the %s would run out", "cores");
+  tighten (bound, gtop_graph_device_gain (limit->loads->graph, element), "the %s would be full", "GPU");
 
   GString *text = g_string_new (NULL);
   if (gtop_is_application_time (element))

@@ -1,6 +1,7 @@
 #include "diagnose/bottleneck.h"
 
 #include "diagnose/advice.h"
+#include "diagnose/device_use.h"
 #include "diagnose/evidence.h"
 
 #define NO_SLACK 0.985 /* a load at which nothing is left for pacing */
@@ -180,6 +181,7 @@ static GtopVerdict *judge_paced (const GtopLoads *loads, const GtopElement *pace
   limit.sink = gtop_graph_sink_after (graph, NULL, NULL);
   limit.rate = streaming_rate (graph, limit.sink);
   double gain = MIN (1 / limit.load->load, gtop_loads_core_gain (loads));
+  gain = MIN (gain, gtop_graph_device_gain (graph, NULL));
   /* An idle device shows no capacity. All that is certain is that it can take one buffer after another. */
   const GtopElement *opaque = NULL;
   GTOP_EACH (GtopElement, element, graph->elements) {

@@ -1,5 +1,6 @@
 #include "diagnose/device_use.h"
 
+#include "model/devices.h"
 #include "model/profile.h"
 
 #include <string.h>
@@ -83,4 +84,22 @@ const GtopElement *gtop_awaited_by_download (const GtopDeviceUse *self, const Gt
         wait >= MAX (NOTABLE, copy->bytes_per_s / SLOWEST_COPY_BYTES_PER_S))
       return gtop_device_worker_before (self, element);
   return NULL;
+}
+
+gboolean gtop_graph_uses_device (const GtopDeviceUse *self) {
+  GTOP_EACH (GtopElement, element, self->graph->elements)
+    if (gtop_shows_device_work (self, element) || gtop_copy_by (self->copies, element))
+      return TRUE;
+  return FALSE;
+}
+
+double gtop_graph_device_gain (const GtopGraph *graph, const GtopElement *free_of_cost) {
+  double load = gtop_figures_device_load (graph->figures);
+  if (!(load >= GTOP_DEVICE_IN_USE_PCT))
+    return INFINITY;
+  g_autoptr (GPtrArray) copies = gtop_figures_copies (graph->figures);
+  GtopDeviceUse use = { graph, copies, load };
+  gboolean is_relieved = free_of_cost && (gtop_shows_device_work (&use, free_of_cost) ||
+                                          gtop_takes_part_in_copy (&use, free_of_cost));
+  return gtop_graph_uses_device (&use) && !is_relieved ? 100 / load : INFINITY;
 }

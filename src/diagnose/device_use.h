@@ -23,3 +23,8 @@ const GtopElement *gtop_device_worker_before (const GtopDeviceUse *self, const G
 /* Returns: (nullable): the element whose work @share waits for, if it is a download far too slow for its
  * bytes. */
 const GtopElement *gtop_awaited_by_download (const GtopDeviceUse *self, const GtopShare *share);
+/* The figures are the process's, and another of its graphs may be the one that uses the device. */
+gboolean gtop_graph_uses_device (const GtopDeviceUse *self);
+/* By how much @graph could speed up before its GPU was full, if @free_of_cost, which may be NULL, took no
+ * time; INFINITY where that is not known. */
+double gtop_graph_device_gain (const GtopGraph *graph, const GtopElement *free_of_cost);

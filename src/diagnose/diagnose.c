@@ -138,7 +138,7 @@ static gboolean is_worth_judging (const GtopGraph *graph, gboolean whole_run) {
 
 static int severity (gconstpointer place) {
   const GtopVerdict *verdict = *(GtopVerdict *const *) place;
-  return 2 * (int) verdict->kind + (verdict->advice->len > 0);
+  return 4 * (int) verdict->kind + 2 * (verdict->advice->len > 0) + (verdict->notes->len > 0);
 }
 
 static int compare_severity (gconstpointer a, gconstpointer b) {

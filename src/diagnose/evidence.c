@@ -228,8 +228,9 @@ char *gtop_explain_pace (const GtopLimit *limit, const GtopElement *pacer, const
     g_string_append_printf (text, ", with unknown headroom: %s works asynchronously and hides its limit",
                             opaque->label);
   else if (gain < 0.99 / limit->load->load)
-    g_string_append_printf (text, ", with headroom for about %s, where the cores would run out",
-                            ceiling.text);
+    g_string_append_printf (text, ", with headroom for about %s, where the %s", ceiling.text,
+                            gain < gtop_loads_core_gain (limit->loads) ? "GPU would be full"
+                                                                       : "cores would run out");
   else if (isfinite (gain))
     g_string_append_printf (text, ", with headroom for about %s: no thread is over %s busy", ceiling.text,
                             gtop_format_percent (ceil (100 * limit->load->load)).text);

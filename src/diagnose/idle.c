@@ -276,20 +276,23 @@ static void find_causes (const Case *self) {
   find_copying (self);
 }
 
-/* The figures are the process's, and another of its graphs may be the one that uses the device. */
-static gboolean graph_uses_device (const Case *self) {
-  GTOP_EACH (GtopElement, element, self->use.graph->elements)
-    if (gtop_shows_device_work (&self->use, element) || gtop_copy_by (self->use.copies, element))
-      return TRUE;
-  return FALSE;
-}
-
 static double busiest_load (const GtopFigures *figures) {
   g_autoptr (GPtrArray) devices = gtop_figures_devices (figures);
   double load = NAN;
   GTOP_EACH (GtopDevice, device, devices)
     load = fmax (load, fmax (device->load_pct, device->engine_pct[GTOP_ENGINE_WHOLE]));
   return load;
+}
+
+static void note_full_device (const Case *self, double whole_pct) {
+  if (!gtop_graph_uses_device (&self->use))
+    return;
+  GtopText own = gtop_format_percent (self->use.load_pct), whole = gtop_format_percent (whole_pct);
+  g_ptr_array_add (
+      self->verdict->notes,
+      self->use.load_pct >= BUSY_PCT
+          ? g_strdup_printf ("The GPU is %s busy.", own.text)
+          : g_strdup_printf ("The GPU is %s busy, of which this process has %s.", whole.text, own.text));
 }
 
 void gtop_explain_idle_device (GtopVerdict *verdict, const GtopLoads *loads) {
@@ -305,11 +308,13 @@ void gtop_explain_idle_device (GtopVerdict *verdict, const GtopLoads *loads) {
   Case self = { verdict, limit, { loads->graph, copies, load }, opening };
   if (verdict->element)
     note_deferred_work (&self);
-  if (busiest_load (figures) >= BUSY_PCT)
+  if (busiest_load (figures) >= BUSY_PCT) {
+    note_full_device (&self, busiest_load (figures));
     return;
+  }
   if (verdict->kind == GTOP_VERDICT_CPU || verdict->kind == GTOP_VERDICT_WAIT)
     find_causes (&self);
-  if (isnan (load) || gtop_verdict_idle_advice (verdict) || !graph_uses_device (&self))
+  if (isnan (load) || gtop_verdict_idle_advice (verdict) || !gtop_graph_uses_device (&self.use))
     return;
   if (verdict->kind == GTOP_VERDICT_PACED)
     g_ptr_array_add (verdict->notes,

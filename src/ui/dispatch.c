@@ -137,10 +137,10 @@ GtopCommand gtop_dashboard_press (GtopDashboard *self, const GtopScene *scene, i
     return gtop_refuse (
         self, "This input is only watched. gst-top changes no pipeline but one that it launched itself.");
   if ((gtop_binding_of (key)->tunes || gtop_action_of (key) == GTOP_ACTION_RESET) && scene->has_ended)
-    return gtop_refuse (self, gtop_action_of (key) == GTOP_ACTION_APPLY
-                                  ? "The pipeline has ended. To try the advice, run the changed pipeline "
-                                    "that key 5 shows; q prints it."
-                                  : "The input has ended, and there is nothing left to change.");
+    return gtop_refuse (
+        self, gtop_action_of (key) == GTOP_ACTION_APPLY
+                  ? "The pipeline has ended. Where advice has a changed pipeline to run, key 5 shows it."
+                  : "The input has ended, and there is nothing left to change.");
   return self->detail.is_open ? press_in_details (self, scene, key) : press_anywhere (self, scene, key);
 }
 

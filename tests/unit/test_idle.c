@@ -195,6 +195,24 @@ static void test_paced (void) {
   assert_says (rig_verdict (rig), "The GPU is 20% busy, which is all that this pace needs.");
 }
 
+static void test_gpu_bounds_predictions (void) {
+  g_autoptr (Rig) paced = rig_with ("src ! up ! shade ! sink", "sdd", 30, 60);
+  rig_entity (paced, "src")->flags |= GTOP_LIVE;
+  rig_spend (paced, "shade", GTOP_CPU, 100);
+  assert_rate (rig_judge_after (paced, 6)->ceiling, 50);
+  assert_says (rig_verdict (paced), "where the GPU would be full");
+
+  g_autoptr (Rig) rig = rig_with ("src ! prepare ! up ! shade ! sink", "ssdd", 40, 80);
+  rig_spend (rig, "prepare", GTOP_CPU, 600);
+  rig_spend (rig, "shade", GTOP_CPU, 400);
+  const GPtrArray *advice = rig_judge_after (rig, 6)->advice;
+  assert_rate (((GtopAdvice *) advice->pdata[0])->predicted_rate, 50);
+  assert_says ((GtopAdvice *) advice->pdata[advice->len - 1], "the GPU would be full, at 50.0 fps");
+  rig_gpu (rig, 98);
+  g_assert_cmpuint (rig_judge_after (rig, 6)->advice->len, ==, 1);
+  assert_says (rig_verdict (rig), "The GPU is 98% busy.");
+}
+
 static void test_display (void) {
   static const struct {
     guint rate, work_ms, flags; /* work in each second */
@@ -250,6 +268,7 @@ int main (int argc, char **argv) {
   g_test_add_func ("/idle/download-is-no-device-work", test_download_is_no_device_work);
   g_test_add_func ("/idle/limit-elsewhere", test_limit_elsewhere);
   g_test_add_func ("/idle/paced", test_paced);
+  g_test_add_func ("/idle/gpu-bounds-predictions", test_gpu_bounds_predictions);
   g_test_add_func ("/idle/display", test_display);
   g_test_add ("/idle/screens", Desk, ROUND_TRIP, desk_set_up, test_screens, desk_tear_down);
   return g_test_run ();
