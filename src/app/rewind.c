@@ -127,8 +127,9 @@ static void begin_stretch (GtopRewind *self, guint64 time_ns) {
 }
 
 static gboolean has_news (const GPtrArray *verdicts, const GPtrArray *before) {
-  GTOP_EACH (GtopVerdict, verdict, verdicts)
-    if (verdict->kind != GTOP_VERDICT_UNKNOWN && !gtop_verdicts_include (before, verdict))
+  g_autoptr (GPtrArray) news = gtop_verdicts_news (verdicts, before);
+  GTOP_EACH (GtopVerdict, verdict, news)
+    if (verdict->kind != GTOP_VERDICT_UNKNOWN)
       return TRUE;
   return FALSE;
 }

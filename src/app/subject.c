@@ -31,9 +31,9 @@ void gtop_subject_judge (GtopSubject *self, const GtopFigures *window) {
   g_autoptr (GPtrArray) previous = self->verdicts;
   self->verdicts =
       window ? gtop_diagnose_figures (window, previous) : gtop_diagnose (self->model, FALSE, previous);
-  GTOP_EACH (GtopVerdict, verdict, self->verdicts)
-    if (!gtop_verdicts_include (previous, verdict))
-      gtop_subject_note (self, GTOP_TOPIC_VERDICT, verdict->text);
+  g_autoptr (GPtrArray) news = gtop_verdicts_news (self->verdicts, previous);
+  GTOP_EACH (GtopVerdict, verdict, news)
+    gtop_subject_note (self, GTOP_TOPIC_VERDICT, verdict->text);
 }
 
 void gtop_subject_reset (GtopSubject *self) {

@@ -78,13 +78,16 @@ static gboolean holds_back_a_live_source (const GtopGraph *graph) {
   return FALSE;
 }
 
-static guint32 previous_culprit (const GtopGraph *graph, const GPtrArray *previous) {
-  if (previous)
-    GTOP_EACH (GtopVerdict, verdict, previous)
-      GTOP_EACH (GtopElement, element, graph->elements)
-        if (element->entity->id == verdict->element_id)
-          return verdict->element_id;
-  return 0;
+static guint32 previous_culprit (const GtopGraph *graph, GHashTable *previous) {
+  guint32 culprit = 0, first = G_MAXUINT32;
+  GTOP_EACH (GtopElement, element, graph->elements) {
+    guint place = GPOINTER_TO_UINT (g_hash_table_lookup (previous, GUINT_TO_POINTER (element->entity->id)));
+    if (place && place < first) {
+      first = place;
+      culprit = element->entity->id;
+    }
+  }
+  return culprit;
 }
 
 static gboolean is_tied (const GtopLoads *loads, guint index) {
@@ -197,7 +200,7 @@ static GtopVerdict *judge_paced (const GtopLoads *loads, const GtopElement *pace
   return verdict;
 }
 
-GtopVerdict *gtop_judge_flow (const GtopLoads *loads, const GPtrArray *previous) {
+GtopVerdict *gtop_judge_flow (const GtopLoads *loads, GHashTable *previous) {
   const GtopGraph *graph = loads->graph;
   const GtopLoad *top = gtop_load_at (loads, 0);
   const GtopPad *sink = gtop_graph_sink_after (graph, NULL, NULL);

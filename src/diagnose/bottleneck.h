@@ -5,5 +5,6 @@
 
 /* Whether a part of the graph has no time to spare. */
 gboolean gtop_is_saturated (const GtopLoads *loads);
-/* @previous are the last verdicts, or NULL. Returns: (transfer full) */
-GtopVerdict *gtop_judge_flow (const GtopLoads *loads, const GPtrArray *previous);
+/* @previous takes the id of each of the last verdicts' culprits to that verdict's place, from 1.
+ * Returns: (transfer full) */
+GtopVerdict *gtop_judge_flow (const GtopLoads *loads, GHashTable *previous);

@@ -14,6 +14,7 @@ typedef struct {
   gboolean whole_run;
   const GPtrArray *previous;
   const GtopFigures *shown; /* nullable */
+  GHashTable *culprits;     /* of @previous, as gtop_judge_flow takes them */
   /* By scope, and whether steady only. */
   GtopFigures *figures[GTOP_SCOPE_RUN + 1][2];
   GtopGraphs *graphs[GTOP_SCOPE_RUN + 1][2];
@@ -114,7 +115,7 @@ static GtopVerdict *judge_graph (Judge *self, const GtopGraph *graph) {
                                  : stretch_of_run (self, same_over (self, graph, GTOP_SCOPE_RUN, FALSE));
   if (stretch) {
     g_autoptr (GtopLoads) loads = gtop_loads_new (stretch);
-    verdict = gtop_judge_flow (loads, self->previous);
+    verdict = gtop_judge_flow (loads, self->culprits);
     gtop_explain_idle_device (verdict, loads);
   } else if (graph->sinks->len == 0) {
     verdict = unknown (graph, "The stream does not end in a sink.");
@@ -148,6 +149,11 @@ static int compare_severity (gconstpointer a, gconstpointer b) {
 static GPtrArray *judge_graphs (Judge *self) {
   gboolean whole_run = self->whole_run;
   GPtrArray *verdicts = g_ptr_array_new_with_free_func (gtop_verdict_free);
+  g_autoptr (GHashTable) culprits = self->culprits = g_hash_table_new (NULL, NULL);
+  for (guint place = self->previous ? self->previous->len : 0; place > 0; place--)
+    g_hash_table_insert (culprits,
+                         GUINT_TO_POINTER (((GtopVerdict *) self->previous->pdata[place - 1])->element_id),
+                         GUINT_TO_POINTER (place));
   const GtopGraphs *all = graphs_over (self, whole_run ? GTOP_SCOPE_RUN : GTOP_SCOPE_RECENT, FALSE);
   GTOP_EACH (GtopGraph, graph, all->graphs)
     if (is_worth_judging (graph, whole_run))

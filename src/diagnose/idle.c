@@ -298,9 +298,10 @@ static void note_full_device (const Case *self, double whole_pct) {
 void gtop_explain_idle_device (GtopVerdict *verdict, const GtopLoads *loads) {
   const GtopFigures *figures = loads->graph->figures;
   const GtopLoad *limit = gtop_load_at (loads, 0);
-  if (!limit || verdict->kind == GTOP_VERDICT_UNKNOWN)
-    return;
   double load = gtop_figures_device_load (figures);
+  if (!limit || verdict->kind == GTOP_VERDICT_UNKNOWN ||
+      (verdict->kind == GTOP_VERDICT_PACED && isnan (load)))
+    return;
   g_autoptr (GPtrArray) copies = gtop_figures_copies (figures);
   g_autofree char *opening =
       isnan (load) ? g_strdup ("")

@@ -30,6 +30,8 @@ static const GtopPad *sole_source (const GtopPad *input) {
 }
 
 static char *note_on_mixer_input (const GtopVerdict *verdict, const GtopPad *input) {
+  if (!(input->entity->flags & GTOP_EOS) && !gtop_pad_is_overdue (input) && !runs_slow (input))
+    return NULL;
   const GtopPad *source = sole_source (input), *busiest = gtop_busiest_pad (input->element->inputs);
   if (!source || !(source->element->entity->flags & GTOP_LIVE) || is_slow_source (source) ||
       gtop_pad_is_sparse (input) || (busiest->entity->flags & GTOP_EOS) ||

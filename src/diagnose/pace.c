@@ -12,7 +12,9 @@ typedef struct {
 } Factors;
 
 struct GtopPace {
-  GHashTable *of_pad; /* GtopPad to Factors */
+  GHashTable *of_pad;        /* GtopPad to Factors */
+  GHashTable *of_aggregator; /* GtopElement to the speed of its slowest input */
+  GtopArena arena;
 };
 
 static double count_ratio (const GtopPad *input, const GtopPad *output, gboolean has_backlog) {
@@ -22,13 +24,23 @@ static double count_ratio (const GtopPad *input, const GtopPad *output, gboolean
   return is_real && in > 0 ? out / in : 1;
 }
 
+static double slowest_input (GtopPace *self, const GtopElement *aggregator) {
+  double *slowest = g_hash_table_lookup (self->of_aggregator, aggregator);
+  if (slowest)
+    return *slowest;
+  slowest = gtop_arena_new (&self->arena, double, 1);
+  g_hash_table_insert (self->of_aggregator, (gpointer) aggregator, slowest);
+  *slowest = INFINITY;
+  GTOP_EACH (GtopPad, input, aggregator->inputs)
+    if (!(input->entity->flags & GTOP_EOS) && !gtop_pad_is_sparse (input))
+      *slowest = fmin (*slowest, gtop_pad_speed (input));
+  return *slowest;
+}
+
 /* An aggregator has a queue for each input. Their buffers differ, so they are compared by the media in them.
  */
-static double aggregator_ratio (const GtopPad *input, const GtopPad *output) {
-  double slowest = INFINITY, own = gtop_pad_speed (input);
-  GTOP_EACH (GtopPad, other, input->element->inputs)
-    if (!(other->entity->flags & GTOP_EOS) && !gtop_pad_is_sparse (other))
-      slowest = fmin (slowest, gtop_pad_speed (other));
+static double aggregator_ratio (GtopPace *self, const GtopPad *input, const GtopPad *output) {
+  double slowest = slowest_input (self, input->element), own = gtop_pad_speed (input);
   /* A mixer that is never short of input can be behind all of them. A muxer's output tells no speed. */
   gboolean is_behind = gtop_stage_has_backlog (output->stage) && output->entity->type &&
                        g_str_has_suffix (output->entity->type, "/x-raw");
@@ -37,13 +49,13 @@ static double aggregator_ratio (const GtopPad *input, const GtopPad *output) {
 }
 
 /* What an element passes on of what it is given, where the rest stays in it or leaks. */
-static double ratio_across (const GtopPad *input, const GtopPad *output) {
+static double ratio_across (GtopPace *self, const GtopPad *input, const GtopPad *output) {
   const GtopElement *element = input->element;
   if (element->entity->role == GTOP_ROLE_QUEUE)
     return count_ratio (input, output, gtop_stage_has_backlog (output->stage));
   if (element->is_saturated && element->device_wait < 0.1 * element->span)
     return count_ratio (input, output, FALSE);
-  return element->entity->role == GTOP_ROLE_AGGREGATOR ? aggregator_ratio (input, output) : 1;
+  return element->entity->role == GTOP_ROLE_AGGREGATOR ? aggregator_ratio (self, input, output) : 1;
 }
 
 static gboolean carries (const GtopPad *input, const GtopPad *output) {
@@ -55,7 +67,7 @@ static Factors *look_ahead (GtopPace *self, const GtopPad *output) {
   Factors *factors = g_hash_table_lookup (self->of_pad, output);
   if (factors)
     return factors;
-  factors = g_new (Factors, 1);
+  factors = gtop_arena_new (&self->arena, Factors, 1);
   *factors = (Factors){ 1, 1, NAN }; /* also the answer inside a loop */
   g_hash_table_insert (self->of_pad, (gpointer) output, factors);
   const GtopPad *input = output->peer;
@@ -65,7 +77,7 @@ static Factors *look_ahead (GtopPace *self, const GtopPad *output) {
     if (!carries (input, next))
       continue;
     const Factors *after = look_ahead (self, next);
-    double ratio = ratio_across (input, next);
+    double ratio = ratio_across (self, input, next);
     used = MAX (used, ratio * after->used);
     if (!(input->element->entity->flags & GTOP_LEAKY))
       allowed = MIN (allowed, MIN (ratio, 1) * after->allowed);
@@ -81,15 +93,17 @@ static double look_back (GtopPace *self, const GtopPad *output) {
   factors->lasting = factors->allowed;
   GTOP_EACH (GtopPad, input, output->element->inputs)
     if (carries (input, output) && input->counters.values[GTOP_BUFFERS] > 0) {
-      double ratio = ratio_across (input, output), supply = look_back (self, input->peer) / MIN (ratio, 1);
+      double ratio = ratio_across (self, input, output),
+             supply = look_back (self, input->peer) / MIN (ratio, 1);
       factors->lasting = MIN (factors->lasting, supply);
     }
   return factors->lasting;
 }
 
 GtopPace *gtop_pace_new (const GtopGraph *graph) {
-  GtopPace *self = g_new (GtopPace, 1);
-  self->of_pad = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  GtopPace *self = g_new0 (GtopPace, 1);
+  self->of_pad = g_hash_table_new (NULL, NULL);
+  self->of_aggregator = g_hash_table_new (NULL, NULL);
   /* Each pass starts at the end that it recurses towards, which keeps the recursion shallow. */
   for (guint i = graph->pads->len; i-- > 0;)
     if (((GtopPad *) graph->pads->pdata[i])->entity->flags & GTOP_OUTPUT)
@@ -102,6 +116,8 @@ GtopPace *gtop_pace_new (const GtopGraph *graph) {
 
 void gtop_pace_free (GtopPace *self) {
   g_hash_table_unref (self->of_pad);
+  g_hash_table_unref (self->of_aggregator);
+  gtop_arena_clear (&self->arena);
   g_free (self);
 }
 

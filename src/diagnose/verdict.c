@@ -13,25 +13,40 @@ gboolean gtop_verdicts_blame (const GPtrArray *verdicts, guint32 element_id) {
   return FALSE;
 }
 
-gboolean *gtop_verdicts_blamed (const GPtrArray *verdicts, const GtopFigures *figures) {
-  gboolean *is_blamed = g_new0 (gboolean, figures->elements->len + 1);
-  GTOP_EACH (GtopVerdict, verdict, verdicts) {
-    const GtopElement *named[] = { gtop_figures_element (figures, verdict->element_id),
-                                   gtop_figures_element (figures, verdict->rival_id) };
-    for (guint i = 0; i < G_N_ELEMENTS (named); i++)
-      if (named[i])
-        is_blamed[named[i]->index] = TRUE;
+GtopBlame *gtop_verdicts_by_element (const GPtrArray *verdicts, const GtopFigures *figures) {
+  GtopBlame *blames = g_new0 (GtopBlame, figures->elements->len + 1);
+  for (guint i = verdicts->len; i-- > 0;) {
+    const GtopVerdict *verdict = verdicts->pdata[i];
+    const GtopElement *culprit = gtop_figures_element (figures, verdict->element_id),
+                      *rival = gtop_figures_element (figures, verdict->rival_id);
+    if (culprit)
+      blames[culprit->index] = (GtopBlame){ verdict, TRUE };
+    if (rival)
+      blames[rival->index].is_named = TRUE;
   }
-  return is_blamed;
+  return blames;
 }
 
-gboolean gtop_verdicts_include (const GPtrArray *verdicts, const GtopVerdict *verdict) {
-  if (verdicts)
-    GTOP_EACH (GtopVerdict, other, verdicts)
-      if (other->kind == verdict->kind && other->element_id == verdict->element_id &&
-          g_strcmp0 (other->sink, verdict->sink) == 0)
-        return TRUE;
-  return FALSE;
+static guint hash_finding (gconstpointer data) {
+  const GtopVerdict *verdict = data;
+  return verdict->element_id + (verdict->sink ? g_str_hash (verdict->sink) : 0);
+}
+
+static gboolean is_same_finding (gconstpointer left, gconstpointer right) {
+  const GtopVerdict *a = left, *b = right;
+  return a->kind == b->kind && a->element_id == b->element_id && g_strcmp0 (a->sink, b->sink) == 0;
+}
+
+GPtrArray *gtop_verdicts_news (const GPtrArray *verdicts, const GPtrArray *before) {
+  g_autoptr (GHashTable) known = g_hash_table_new (hash_finding, is_same_finding);
+  GPtrArray *news = g_ptr_array_new ();
+  if (before)
+    GTOP_EACH (GtopVerdict, verdict, before)
+      g_hash_table_add (known, verdict);
+  GTOP_EACH (GtopVerdict, verdict, verdicts)
+    if (!g_hash_table_contains (known, verdict))
+      g_ptr_array_add (news, verdict);
+  return news;
 }
 
 const GtopAdvice *gtop_verdict_idle_advice (const GtopVerdict *self) {
@@ -56,6 +71,8 @@ GtopVerdict *gtop_verdict_new (GtopVerdictKind kind, const GtopElement *element,
                          .element_id = element ? element->entity->id : 0,
                          .element = element ? g_strdup (element->label) : NULL,
                          .sink = sink ? g_strdup (sink->element->label) : NULL,
+                         .counts = gtop_pad_counts (
+                             sink ? gtop_busiest_pad (gtop_element_rated_pads (sink->element)) : NULL),
                          .ceiling = NAN,
                          .advice = g_ptr_array_new_with_free_func (advice_free),
                          .notes = g_ptr_array_new_with_free_func (g_free) };

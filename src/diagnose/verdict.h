@@ -1,7 +1,7 @@
 /* Which element limits a pipeline, why, and what to change. A pure function of the model. */
 #pragma once
 
-#include "model/figures.h"
+#include "model/flow.h"
 
 /* From the least to the most pressing. */
 typedef enum {
@@ -31,6 +31,7 @@ typedef struct {
   GtopVerdictKind kind;
   guint32 element_id, rival_id; /* the element to blame, and one that is nearly as slow; 0 for none */
   char *element, *sink;         /* nullable labels */
+  GtopCounts counts;            /* what @sink receives */
   double ceiling;               /* buffers a second at @sink; NAN where unknown */
   char *text;
   GPtrArray *advice; /* of GtopAdvice, best first */
@@ -44,10 +45,17 @@ GPtrArray *gtop_diagnose (const GtopModel *model, gboolean whole_run, const GPtr
 GPtrArray *gtop_diagnose_figures (const GtopFigures *figures, const GPtrArray *previous);
 /* Whether one of @verdicts names the element. */
 gboolean gtop_verdicts_blame (const GPtrArray *verdicts, guint32 element_id);
-/* Returns: (transfer full): the same for each of @figures' elements, by its index. */
-gboolean *gtop_verdicts_blamed (const GPtrArray *verdicts, const GtopFigures *figures);
-/* Whether one of @verdicts, which may be NULL, is of the same kind, element and sink as @verdict. */
-gboolean gtop_verdicts_include (const GPtrArray *verdicts, const GtopVerdict *verdict);
+
+typedef struct {
+  const GtopVerdict *verdict; /* nullable: the worst that has the element as its culprit */
+  gboolean is_named;          /* as by gtop_verdicts_blame */
+} GtopBlame;
+
+/* For going through all of @figures' elements. Returns: (transfer full): one for each, by its index. */
+GtopBlame *gtop_verdicts_by_element (const GPtrArray *verdicts, const GtopFigures *figures);
+/* Returns: (transfer container): those whose kind, element and sink are in none of @before, which may be
+ * NULL. */
+GPtrArray *gtop_verdicts_news (const GPtrArray *verdicts, const GPtrArray *before);
 /* Returns: (nullable): the first advice that says why a device idles. */
 const GtopAdvice *gtop_verdict_idle_advice (const GtopVerdict *self);
 const char *gtop_verdict_kind_name (GtopVerdictKind kind);

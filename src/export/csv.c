@@ -14,7 +14,12 @@ static gboolean is_formula (const char *text) {
 
 /* Where a semicolon parts the cells, as in much of Europe, what follows one starts a cell too. */
 static void add_text (GString *out, const char *text) {
-  g_autofree char *printable = gtop_printable_text (text ? text : "", FALSE, FALSE);
+  text = text ? text : "";
+  if (!text[gtop_plain_length (text)] && !strpbrk (text, ",\";") && !is_formula (text)) {
+    g_string_append (g_string_append_c (out, ','), text);
+    return;
+  }
+  g_autofree char *printable = gtop_printable_text (text, FALSE, FALSE);
   const char *quote = strpbrk (printable, ",\";") ? "\"" : "";
   g_string_append (g_string_append_c (out, ','), quote);
   for (const char *at = printable; *at; at++) {
@@ -33,18 +38,16 @@ static void add_number (GString *out, double value, gboolean is_whole) {
     gtop_export_number (out, gtop_export_round (value, is_whole));
 }
 
-static void add_row (GString *out, const GtopReport *report, const GtopElement *element, double device_load) {
-  const char *kind = NULL;
-  GTOP_EACH (GtopVerdict, verdict, report->verdicts)
-    if (verdict->element_id == element->entity->id && !kind)
-      kind = gtop_verdict_kind_name (verdict->kind);
+static void add_row (GString *out, const GtopReport *report, const GtopElement *element,
+                     const GtopVerdict *verdict, double device_load) {
   gtop_export_number (out, gtop_export_round ((double) report->figures->model->time_ns / GTOP_SECOND, FALSE));
   add_number (out, report->figures->duration / GTOP_SECOND, FALSE);
   add_text (out, element->path);
   add_text (out, element->entity->name);
   add_text (out, element->entity->type);
-  g_string_append_printf (out, ",%ss", gtop_counts_noun (gtop_element_counts (element)));
-  add_text (out, kind);
+  g_string_append_c (
+      g_string_append (g_string_append_c (out, ','), gtop_counts_noun (gtop_element_counts (element))), 's');
+  add_text (out, verdict ? gtop_verdict_kind_name (verdict->kind) : NULL);
   for (const GtopMetric *metric = gtop_metrics; metric->key; metric++)
     if (metric->json)
       add_number (out, gtop_metric_read (metric, element), gtop_metric_is_whole (metric));
@@ -66,6 +69,7 @@ void gtop_export_csv (const GtopReport *report, GString *out) {
   }
   g_autoptr (GPtrArray) rows = gtop_report_rows (report);
   double device_load = gtop_figures_device_load (report->figures);
+  g_autofree GtopBlame *blames = gtop_verdicts_by_element (report->verdicts, report->figures);
   GTOP_EACH (GtopElement, element, rows)
-    add_row (out, report, element, device_load);
+    add_row (out, report, element, blames[element->index].verdict, device_load);
 }

@@ -1,6 +1,6 @@
 #include "export/devices.h"
 
-#include "export/json_parts.h"
+#include "export/wording.h"
 #include "model/devices.h"
 #include "model/links.h"
 
@@ -16,53 +16,64 @@ static GPtrArray *list_links (const GtopFigures *figures, gboolean video_only) {
   return links;
 }
 
-static void fill_device (JsonObject *object, const GtopDevice *device) {
+static void add_device (GtopJson *json, const GtopDevice *device) {
   const char *address = device->entity->detail;
-  set_text (object, "name", device->entity->name);
-  set_text (object, "address", address && *address ? address : NULL);
-  set_text (object, "source", device->entity->type);
-  set_number (object, "load_pct", device->load_pct, FALSE);
-  JsonObject *engines = json_object_new ();
+  gtop_json_open_object (json, NULL);
+  gtop_json_text (json, "name", device->entity->name);
+  gtop_json_text (json, "address", address && *address ? address : NULL);
+  gtop_json_text (json, "source", device->entity->type);
+  gtop_json_number (json, "load_pct", device->load_pct, FALSE);
+  gtop_json_open_object (json, "engine_pct");
   for (GtopEngine engine = 0; engine < GTOP_ENGINE_WHOLE; engine++)
-    set_number (engines, gtop_engine_name (engine), device->engine_pct[engine], FALSE);
-  json_object_set_object_member (object, "engine_pct", engines);
-  set_number (object, "whole_device_pct", device->engine_pct[GTOP_ENGINE_WHOLE], FALSE);
-  set_number (object, "memory_bytes", device->memory_bytes, TRUE);
+    gtop_json_number (json, gtop_engine_name (engine), device->engine_pct[engine], FALSE);
+  gtop_json_close_object (json);
+  gtop_json_number (json, "whole_device_pct", device->engine_pct[GTOP_ENGINE_WHOLE], FALSE);
+  gtop_json_number (json, "memory_bytes", device->memory_bytes, TRUE);
+  gtop_json_close_object (json);
 }
 
-static void fill_link (JsonObject *object, const GtopPad *output) {
+static void add_link (GtopJson *json, const GtopPad *output) {
   GtopText memory = gtop_link_memory (output);
-  set_text (object, "from", output->element->label);
-  set_text (object, "from_pad", output->entity->name);
-  set_text (object, "to", output->peer->element->label);
-  set_text (object, "to_pad", output->peer->entity->name);
-  set_text (object, "memory", *memory.text ? memory.text : NULL);
-  set_number (object, "fps", gtop_pad_rate (output), FALSE);
-  set_number (object, "pixels_per_s", gtop_link_pixel_rate (output), TRUE);
-  set_number (object, "bytes_per_s", gtop_link_byte_rate (output), TRUE);
+  gtop_json_open_object (json, NULL);
+  gtop_json_text (json, "from", output->element->label);
+  gtop_json_text (json, "from_pad", output->entity->name);
+  gtop_json_text (json, "to", output->peer->element->label);
+  gtop_json_text (json, "to_pad", output->peer->entity->name);
+  gtop_json_text (json, "memory", *memory.text ? memory.text : NULL);
+  gtop_json_number (json, "fps", gtop_pad_rate (output), FALSE);
+  gtop_json_number (json, "pixels_per_s", gtop_link_pixel_rate (output), TRUE);
+  gtop_json_number (json, "bytes_per_s", gtop_link_byte_rate (output), TRUE);
+  gtop_json_close_object (json);
 }
 
-static void fill_copy (JsonObject *object, const GtopCopy *copy) {
-  set_text (object, "element", copy->element->label);
-  set_text (object, "direction", copy->is_upload ? "upload" : "download");
-  set_number (object, "bytes_per_s", copy->bytes_per_s, TRUE);
-  set_text (object, "round_trip_from", copy->downloaded_by ? copy->downloaded_by->label : NULL);
+static void add_copy (GtopJson *json, const GtopCopy *copy) {
+  gtop_json_open_object (json, NULL);
+  gtop_json_text (json, "element", copy->element->label);
+  gtop_json_text (json, "direction", copy->is_upload ? "upload" : "download");
+  gtop_json_number (json, "bytes_per_s", copy->bytes_per_s, TRUE);
+  gtop_json_text (json, "round_trip_from", copy->downloaded_by ? copy->downloaded_by->label : NULL);
+  gtop_json_close_object (json);
 }
 
-void gtop_json_add_devices (JsonObject *root, const GtopFigures *figures) {
+void gtop_json_add_devices (GtopJson *json, const GtopFigures *figures) {
   g_autoptr (GPtrArray) devices = gtop_figures_devices (figures), links = list_links (figures, FALSE),
                         copies = gtop_figures_copies (figures);
-  JsonArray *list = devices->len > 0 ? add_array (root, "devices") : NULL;
-  if (!list)
-    json_object_set_null_member (root, "devices");
-  GTOP_EACH (GtopDevice, device, devices)
-    fill_device (add_object (list), device);
-  list = add_array (root, "links");
+  if (devices->len > 0) {
+    gtop_json_open_array (json, "devices");
+    GTOP_EACH (GtopDevice, device, devices)
+      add_device (json, device);
+    gtop_json_close_array (json);
+  } else {
+    gtop_json_null (json, "devices");
+  }
+  gtop_json_open_array (json, "links");
   GTOP_EACH (GtopPad, output, links)
-    fill_link (add_object (list), output);
-  list = add_array (root, "copies");
+    add_link (json, output);
+  gtop_json_close_array (json);
+  gtop_json_open_array (json, "copies");
   GTOP_EACH (GtopCopy, copy, copies)
-    fill_copy (add_object (list), copy);
+    add_copy (json, copy);
+  gtop_json_close_array (json);
 }
 
 static void append_links (GString *text, const GtopFigures *figures) {

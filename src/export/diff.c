@@ -1,6 +1,7 @@
 #include "export/diff.h"
 
-#include "export/json_parts.h"
+#include "export/json.h"
+#include "export/wording.h"
 #include "model/overall.h"
 #include "record/mask.h"
 
@@ -164,13 +165,7 @@ void gtop_export_diff_text (const GtopComparison *comparison, gboolean ascii, GS
   say_table (out, rows, name_width, ascii);
 }
 
-static JsonObject *add_member (JsonObject *parent, const char *name) {
-  JsonObject *object = json_object_new ();
-  json_object_set_object_member (parent, name, object);
-  return object;
-}
-
-static void fill_changes (JsonObject *parent, const GtopComparison *comparison, const GtopPair *pair) {
+static void add_changes (GtopJson *json, const GtopComparison *comparison, const GtopPair *pair) {
   for (guint i = 0; i < N_COMPARED; i++) {
     const GtopMetric *metric = gtop_metric_find (compared[i]);
     if (!pair && !gtop_metric_is_overall (metric))
@@ -178,50 +173,66 @@ static void fill_changes (JsonObject *parent, const GtopComparison *comparison, 
     GtopDifference difference = gtop_compare (comparison, pair, metric);
     gboolean is_time = metric->unit == GTOP_UNIT_NS;
     g_autofree char *name = g_strconcat (metric->key, is_time ? "_ns" : "", NULL);
-    JsonObject *object = add_member (parent, name);
-    set_number (object, "a", difference.values[GTOP_BEFORE], is_time);
-    set_number (object, "b", difference.values[GTOP_AFTER], is_time);
-    set_number (object, "change_pct", difference.percent, FALSE);
-    set_number (object, "variation", difference.variation, is_time);
-    json_object_set_boolean_member (object, "significant", difference.is_marked);
+    gtop_json_open_object (json, name);
+    gtop_json_number (json, "a", difference.values[GTOP_BEFORE], is_time);
+    gtop_json_number (json, "b", difference.values[GTOP_AFTER], is_time);
+    gtop_json_number (json, "change_pct", difference.percent, FALSE);
+    gtop_json_number (json, "variation", difference.variation, is_time);
+    gtop_json_boolean (json, "significant", difference.is_marked);
+    gtop_json_close_object (json);
   }
 }
 
-static void fill_run (JsonObject *object, const GtopSide *side) {
+static void add_run (GtopJson *json, const char *letter, const GtopSide *side) {
   const GtopVerdict *worst = side->verdicts->pdata[0];
   g_autofree char *valid = g_utf8_make_valid (side->name, -1), *name = gtop_mask_secrets (valid);
-  set_text (object, "input", name);
-  set_number (object, "duration_s", side->figures->duration / GTOP_SECOND, FALSE);
-  set_number (object, "lost_records", (double) side->figures->model->lost, TRUE);
-  gtop_json_fill_verdict (add_member (object, "verdict"), worst);
+  gtop_json_open_object (json, letter);
+  gtop_json_text (json, "input", name);
+  gtop_json_number (json, "duration_s", side->figures->duration / GTOP_SECOND, FALSE);
+  gtop_json_number (json, "lost_records", (double) side->figures->model->lost, TRUE);
+  gtop_json_verdict (json, "verdict", worst);
+  gtop_json_close_object (json);
+}
+
+static void add_unpaired (GtopJson *json, const char *name, const GtopComparison *comparison, guint side) {
+  gtop_json_open_array (json, name);
+  GTOP_EACH (GtopPair, pair, comparison->pairs)
+    if (!is_in_both (pair) && pair->in[side])
+      gtop_json_text (json, NULL, pair->in[side]->label);
+  gtop_json_close_array (json);
 }
 
 void gtop_export_diff_json (const GtopComparison *comparison, GString *out) {
-  g_autoptr (JsonObject) root = json_object_new ();
-  set_text (root, "schema", "gst-top-diff/1");
-  fill_run (add_member (root, "a"), &comparison->sides[GTOP_BEFORE]);
-  fill_run (add_member (root, "b"), &comparison->sides[GTOP_AFTER]);
-  JsonObject *bottleneck = add_member (root, "bottleneck");
+  GtopJson *json = &(GtopJson){ out, .is_pretty = TRUE };
+  gtop_json_open_object (json, NULL);
+  gtop_json_text (json, "schema", "gst-top-diff/1");
+  add_run (json, "a", &comparison->sides[GTOP_BEFORE]);
+  add_run (json, "b", &comparison->sides[GTOP_AFTER]);
+  gtop_json_open_object (json, "bottleneck");
   gboolean is_known, moved = gtop_bottleneck_moved (comparison, &is_known);
-  set_text (bottleneck, "a", verdict_of (comparison, GTOP_BEFORE)->element);
-  set_text (bottleneck, "b", verdict_of (comparison, GTOP_AFTER)->element);
+  gtop_json_text (json, "a", verdict_of (comparison, GTOP_BEFORE)->element);
+  gtop_json_text (json, "b", verdict_of (comparison, GTOP_AFTER)->element);
   if (is_known)
-    json_object_set_boolean_member (bottleneck, "moved", moved);
+    gtop_json_boolean (json, "moved", moved);
   else
-    json_object_set_null_member (bottleneck, "moved");
-  fill_changes (add_member (root, "overall"), comparison, NULL);
+    gtop_json_null (json, "moved");
+  gtop_json_close_object (json);
+  gtop_json_open_object (json, "overall");
+  add_changes (json, comparison, NULL);
+  gtop_json_close_object (json);
 
-  JsonArray *elements = add_array (root, "elements"), *added = add_array (root, "added"),
-            *gone = add_array (root, "gone");
+  gtop_json_open_array (json, "elements");
   GTOP_EACH (GtopPair, pair, comparison->pairs) {
     const GtopElement *element = gtop_pair_element (pair);
-    JsonObject *object = add_object (elements);
-    set_text (object, "path", element->path);
-    set_text (object, "name", element->entity->name);
-    set_text (object, "factory", element->entity->type);
-    fill_changes (object, comparison, pair);
-    if (!is_in_both (pair))
-      json_array_add_string_element (pair->in[GTOP_AFTER] ? added : gone, element->label);
+    gtop_json_open_object (json, NULL);
+    gtop_json_text (json, "path", element->path);
+    gtop_json_text (json, "name", element->entity->name);
+    gtop_json_text (json, "factory", element->entity->type);
+    add_changes (json, comparison, pair);
+    gtop_json_close_object (json);
   }
-  gtop_json_append (root, TRUE, out);
+  gtop_json_close_array (json);
+  add_unpaired (json, "added", comparison, GTOP_AFTER);
+  add_unpaired (json, "gone", comparison, GTOP_BEFORE);
+  gtop_json_close_object (json);
 }

@@ -25,10 +25,24 @@ static void add_line (GString *out, const char *text, glong max_characters, cons
   g_string_append (out, line_end);
 }
 
-static void add_node (GString *out, const GtopReport *report, const GPtrArray *copies,
-                      const GtopElement *element) {
+/* What is drawn in a bin. */
+typedef struct {
+  GPtrArray nodes, bins; /* an arena's */
+} Contents;
+
+typedef struct {
+  const GPtrArray *copies;
+  const GtopBlame *blames;
+  Contents *contents; /* by the bin's index plus one; the first is what no bin holds */
+} Drawing;
+
+static Contents *contents_of (const Drawing *self, const GtopElement *bin) {
+  return &self->contents[bin ? bin->index + 1 : 0];
+}
+
+static void add_node (GString *out, const Drawing *self, const GtopElement *element) {
   g_autofree char *caption = gtop_element_caption (element);
-  gboolean is_blamed = gtop_verdicts_blame (report->verdicts, element->entity->id);
+  gboolean is_blamed = self->blames[element->index].is_named;
   g_string_append_printf (out, "  e%u [fillcolor=\"%s\"%s, label=\"", element->entity->id,
                           gtop_busy_colour (gtop_read (element, "busy")).text,
                           is_blamed ? ", penwidth=3" : "");
@@ -36,7 +50,7 @@ static void add_node (GString *out, const GtopReport *report, const GPtrArray *c
   if (element->entity->type)
     add_line (out, element->entity->type, NAME_CHARACTERS, "\\n");
   add_line (out, caption, NAME_CHARACTERS, "");
-  const GtopCopy *copy = gtop_copy_by (copies, element);
+  const GtopCopy *copy = gtop_copy_by (self->copies, element);
   if (copy)
     g_string_append_printf (out, "\\nlikely %s, %s/s", gtop_copy_kind (copy),
                             gtop_format_bytes (copy->bytes_per_s).text);
@@ -64,21 +78,34 @@ static void add_devices (GString *out, const GtopFigures *figures) {
   }
 }
 
-static void add_bin (GString *out, const GtopReport *report, const GPtrArray *copies, const GtopElement *bin,
-                     guint depth) {
-  GTOP_EACH (GtopElement, element, report->figures->rows)
-    if ((element->entity->role == GTOP_ROLE_BIN ? element : element->bin) == bin)
-      add_node (out, report, copies, element);
-  GTOP_EACH (GtopElement, inner, report->figures->elements) {
-    if (inner->bin != bin || inner->entity->role != GTOP_ROLE_BIN)
-      continue;
+static void add_bin (GString *out, const Drawing *self, const GtopElement *bin, guint depth) {
+  GTOP_EACH (GtopElement, element, &contents_of (self, bin)->nodes)
+    add_node (out, self, element);
+  GTOP_EACH (GtopElement, inner, &contents_of (self, bin)->bins) {
     if (depth < MAX_NESTING) {
       g_string_append_printf (out, "  subgraph cluster%u { label=\"", inner->entity->id);
       add_line (out, inner->entity->name, NAME_CHARACTERS, "\";\n");
     }
-    add_bin (out, report, copies, inner, depth + 1);
+    add_bin (out, self, inner, depth + 1);
     g_string_append (out, depth < MAX_NESTING ? "  }\n" : "");
   }
+}
+
+static void add_elements (GString *out, const GtopReport *report) {
+  const GtopFigures *figures = report->figures;
+  g_autoptr (GPtrArray) copies = gtop_figures_copies (figures);
+  g_autofree GtopBlame *blames = gtop_verdicts_by_element (report->verdicts, figures);
+  GtopArena arena = { 0 };
+  Drawing self = { copies, blames, gtop_arena_new (&arena, Contents, figures->elements->len + 1) };
+  GTOP_EACH (GtopElement, element, figures->rows)
+    gtop_arena_append (
+        &arena, &contents_of (&self, element->entity->role == GTOP_ROLE_BIN ? element : element->bin)->nodes,
+        element);
+  GTOP_EACH (GtopElement, element, figures->elements)
+    if (element->entity->role == GTOP_ROLE_BIN)
+      gtop_arena_append (&arena, &contents_of (&self, element->bin)->bins, element);
+  add_bin (out, &self, NULL, 0);
+  gtop_arena_clear (&arena);
 }
 
 void gtop_export_dot (const GtopReport *report, GString *out) {
@@ -97,9 +124,8 @@ void gtop_export_dot (const GtopReport *report, GString *out) {
   if (report->verdicts->len > MAX_VERDICTS)
     g_string_append_printf (out, "%u more verdicts not shown\\l", report->verdicts->len - MAX_VERDICTS);
   g_string_append (out, "\";\n");
-  g_autoptr (GPtrArray) copies = gtop_figures_copies (report->figures);
   gboolean marks_memory = gtop_figures_have_device_memory (report->figures);
-  add_bin (out, report, copies, NULL, 0);
+  add_elements (out, report);
   GTOP_EACH (GtopElement, element, report->figures->rows)
     GTOP_EACH (GtopPad, pad, element->outputs)
       if (pad->peer)

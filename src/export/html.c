@@ -64,7 +64,7 @@ static void add_verdicts (GString *out, const GtopReport *report) {
   for (gsize limit = out->len + MAX_VERDICTS_BYTES; i < report->verdicts->len && out->len < limit; i++) {
     const GtopVerdict *verdict = report->verdicts->pdata[i];
     const char *kind = gtop_verdict_kind_name (verdict->kind);
-    g_autofree char *ceiling = gtop_report_ceiling (report, verdict);
+    g_autofree char *ceiling = gtop_verdict_ceiling (verdict);
     g_string_append_printf (out, "<section class=\"verdict %s\"><p class=lead><b>%s</b> ", kind, kind);
     add_tag (out, "", verdict->text, "</p>\n");
     for (guint note = GTOP_NOTES_IN_TEXT; note < verdict->notes->len && out->len < limit; note++)

@@ -1,216 +1,216 @@
+#include "export/json.h"
+
+#include "export/devices.h"
 #include "export/wording.h"
 #include "model/late.h"
 #include "model/profile.h"
 #include "model/spans.h"
-
-#include "export/devices.h"
-#include "export/json_parts.h"
 #include "record/mask.h"
 
 #include <string.h>
 
 /* Writes the metrics that share @first's object, which is null if none was measured. Returns the last of
  * them. */
-static const GtopMetric *set_group (JsonObject *parent, const GtopMetric *first, const GtopElement *element) {
+static const GtopMetric *add_group (GtopJson *json, const GtopMetric *first, const GtopElement *element) {
   gsize prefix = strcspn (first->json, ".") + 1;
-  g_autofree char *name = g_strndup (first->json, prefix - 1);
-  g_autoptr (JsonObject) group = json_object_new ();
+  char name[32];
+  g_strlcpy (name, first->json, MIN (prefix, sizeof name));
   gboolean is_measured = FALSE;
-  const GtopMetric *metric = first;
-  for (; metric->json && strncmp (metric->json, first->json, prefix) == 0; metric++) {
-    double value = gtop_metric_read (metric, element);
-    set_number (group, metric->json + prefix, value, gtop_metric_is_whole (metric));
-    is_measured |= !isnan (value);
+  const GtopMetric *end = first;
+  for (; end->json && strncmp (end->json, first->json, prefix) == 0; end++)
+    is_measured = is_measured || !isnan (gtop_metric_read (end, element));
+  if (!is_measured) {
+    gtop_json_null (json, name);
+    return end - 1;
   }
-  json_object_set_object_member (parent, name, is_measured ? g_steal_pointer (&group) : NULL);
-  return metric - 1;
+  gtop_json_open_object (json, name);
+  for (const GtopMetric *metric = first; metric < end; metric++)
+    gtop_json_number (json, metric->json + prefix, gtop_metric_read (metric, element),
+                      gtop_metric_is_whole (metric));
+  gtop_json_close_object (json);
+  return end - 1;
 }
 
-static void set_functions (JsonObject *object, const GtopElement *element) {
+static void add_functions (GtopJson *json, const GtopElement *element) {
   if (!gtop_was_sampled (element->figures)) {
-    json_object_set_null_member (object, "functions");
+    gtop_json_null (json, "functions");
     return;
   }
   double samples;
   g_autoptr (GArray) functions = gtop_element_functions (element, &samples);
-  set_text (object, "functions_caveat", gtop_functions_caveat (element));
-  JsonArray *list = add_array (object, "functions");
+  gtop_json_text (json, "functions_caveat", gtop_functions_caveat (element));
+  gtop_json_open_array (json, "functions");
   for (guint i = 0; i < functions->len; i++) {
     const GtopFunction *function = &g_array_index (functions, GtopFunction, i);
-    JsonObject *item = add_object (list);
-    set_text (item, "name", function->name);
-    set_text (item, "module", function->module);
-    set_number (item, "pct", function->percent, FALSE);
-    set_number (item, "samples", function->samples, TRUE);
-    set_text (item, "missing", function->missing);
+    gtop_json_open_object (json, NULL);
+    gtop_json_text (json, "name", function->name);
+    gtop_json_text (json, "module", function->module);
+    gtop_json_number (json, "pct", function->percent, FALSE);
+    gtop_json_number (json, "samples", function->samples, TRUE);
+    gtop_json_text (json, "missing", function->missing);
+    gtop_json_close_object (json);
   }
+  gtop_json_close_array (json);
 }
 
-static void set_spans (JsonObject *object, const GPtrArray *spans) {
-  JsonArray *list = add_array (object, "spans");
+static void add_spans (GtopJson *json, const GPtrArray *spans) {
+  gtop_json_open_array (json, "spans");
   for (guint i = 0; spans && i < spans->len; i++) {
     const GtopSpan *span = spans->pdata[i];
-    JsonObject *item = add_object (list);
-    set_text (item, "name", span->name);
-    set_number (item, "depth", span->depth, TRUE);
-    set_number (item, "count", (double) span->durations.count, TRUE);
-    set_number (item, "mean_ns", gtop_histogram_mean (&span->durations), TRUE);
-    set_number (item, "p99_ns", gtop_histogram_quantile (&span->durations, 0.99), TRUE);
-    set_number (item, "max_ns", gtop_histogram_max (&span->durations), TRUE);
+    gtop_json_open_object (json, NULL);
+    gtop_json_text (json, "name", span->name);
+    gtop_json_number (json, "depth", span->depth, TRUE);
+    gtop_json_number (json, "count", (double) span->durations.count, TRUE);
+    gtop_json_number (json, "mean_ns", gtop_histogram_mean (&span->durations), TRUE);
+    gtop_json_number (json, "p99_ns", gtop_histogram_quantile (&span->durations, 0.99), TRUE);
+    gtop_json_number (json, "max_ns", gtop_histogram_max (&span->durations), TRUE);
+    gtop_json_close_object (json);
   }
+  gtop_json_close_array (json);
 }
 
-static void set_slow_frames (JsonObject *root, const GtopFigures *figures) {
+static void add_slow_frames (GtopJson *json, const GtopFigures *figures) {
   g_autoptr (GArray) frames = gtop_figures_late_frames (figures, FALSE);
-  set_number (root, "slow_frame_count", gtop_figures_late_count (figures), TRUE);
+  gtop_json_number (json, "slow_frame_count", gtop_figures_late_count (figures), TRUE);
   if (isnan (gtop_figures_late_count (figures))) {
-    json_object_set_null_member (root, "slow_frames");
+    gtop_json_null (json, "slow_frames");
     return;
   }
-  JsonArray *list = add_array (root, "slow_frames");
+  gtop_json_open_array (json, "slow_frames");
   for (guint i = 0; i < frames->len; i++) {
     const GtopLateFrame *frame = &g_array_index (frames, GtopLateFrame, i);
     g_autofree char *text = gtop_late_frame_describe (frame);
-    JsonObject *item = add_object (list);
-    set_number (item, "time_s", (double) frame->time_ns / GTOP_SECOND, FALSE);
-    set_text (item, "element", frame->element);
-    set_number (item, "extra_ns", frame->element ? (double) frame->episode->extra : NAN, TRUE);
-    set_number (item, "usual_ns", frame->element ? (double) frame->episode->usual : NAN, TRUE);
-    set_text (item, "cause", frame->cause);
-    set_text (item, "sink", frame->sink);
-    set_number (item, "late_ns", (double) frame->episode->late, TRUE);
-    set_number (item, "dropped", (double) frame->episode->dropped, TRUE);
-    set_text (item, "text", text);
+    gtop_json_open_object (json, NULL);
+    gtop_json_number (json, "time_s", (double) frame->time_ns / GTOP_SECOND, FALSE);
+    gtop_json_text (json, "element", frame->element);
+    gtop_json_number (json, "extra_ns", frame->element ? (double) frame->episode->extra : NAN, TRUE);
+    gtop_json_number (json, "usual_ns", frame->element ? (double) frame->episode->usual : NAN, TRUE);
+    gtop_json_text (json, "cause", frame->cause);
+    gtop_json_text (json, "sink", frame->sink);
+    gtop_json_number (json, "late_ns", (double) frame->episode->late, TRUE);
+    gtop_json_number (json, "dropped", (double) frame->episode->dropped, TRUE);
+    gtop_json_text (json, "text", text);
+    gtop_json_close_object (json);
   }
+  gtop_json_close_array (json);
 }
 
-static void fill_element (JsonObject *object, const GtopElement *element) {
+static void add_element (GtopJson *json, const GtopElement *element) {
   g_autofree char *unit = g_strconcat (gtop_counts_noun (gtop_element_counts (element)), "s", NULL);
-  set_text (object, "path", element->path);
-  set_text (object, "name", element->entity->name);
-  set_text (object, "factory", element->entity->type);
-  set_text (object, "unit", unit);
-  json_object_set_boolean_member (object, "async", element->is_async);
-  json_object_set_boolean_member (object, "gone", element->entry->gone_at != 0);
+  gtop_json_open_object (json, NULL);
+  gtop_json_text (json, "path", element->path);
+  gtop_json_text (json, "name", element->entity->name);
+  gtop_json_text (json, "factory", element->entity->type);
+  gtop_json_text (json, "unit", unit);
+  gtop_json_boolean (json, "async", element->is_async);
+  gtop_json_boolean (json, "gone", element->entry->gone_at != 0);
   for (const GtopMetric *metric = gtop_metrics; metric->key; metric++)
     if (metric->json && strchr (metric->json, '.'))
-      metric = set_group (object, metric, element);
+      metric = add_group (json, metric, element);
     else if (metric->json)
-      set_number (object, metric->json, gtop_metric_read (metric, element), gtop_metric_is_whole (metric));
-  set_functions (object, element);
-  set_spans (object, gtop_figures_spans (element->figures, element));
+      gtop_json_number (json, metric->json, gtop_metric_read (metric, element),
+                        gtop_metric_is_whole (metric));
+  add_functions (json, element);
+  add_spans (json, gtop_figures_spans (element->figures, element));
+  gtop_json_close_object (json);
 }
 
-static void fill_thread (JsonObject *object, const GtopStage *stage) {
-  set_number (object, "number", stage->number, TRUE);
-  set_number (object, "tid", stage->entity->system_id ? stage->entity->system_id : NAN, TRUE);
-  set_text (object, "name", stage->entity->name);
-  set_number (object, "busy_pct",
-              gtop_knows_state (stage->owner, GTOP_WAIT)
-                  ? gtop_stage_percent (stage, gtop_busy (&stage->times))
-                  : NAN,
-              FALSE);
-  set_number (object, "cpu_pct", gtop_stage_percent (stage, stage->times.in[GTOP_CPU]), FALSE);
-  JsonObject *times = json_object_new ();
+static void add_thread (GtopJson *json, const GtopStage *stage) {
+  gtop_json_open_object (json, NULL);
+  gtop_json_number (json, "number", stage->number, TRUE);
+  gtop_json_number (json, "tid", stage->entity->system_id ? stage->entity->system_id : NAN, TRUE);
+  gtop_json_text (json, "name", stage->entity->name);
+  gtop_json_number (json, "busy_pct",
+                    gtop_knows_state (stage->owner, GTOP_WAIT)
+                        ? gtop_stage_percent (stage, gtop_busy (&stage->times))
+                        : NAN,
+                    FALSE);
+  gtop_json_number (json, "cpu_pct", gtop_stage_percent (stage, stage->times.in[GTOP_CPU]), FALSE);
+  gtop_json_open_object (json, "time_pct");
   for (GtopField state = 0; state < GTOP_N_STATES; state++)
-    set_number (times, gtop_state_name (state),
-                gtop_knows_state (stage->owner, state) ? gtop_stage_percent (stage, stage->times.in[state])
-                                                       : NAN,
-                FALSE);
-  json_object_set_object_member (object, "time_pct", times);
+    gtop_json_number (
+        json, gtop_state_name (state),
+        gtop_knows_state (stage->owner, state) ? gtop_stage_percent (stage, stage->times.in[state]) : NAN,
+        FALSE);
+  gtop_json_close_object (json);
   for (const GtopStageCounter *counter = gtop_stage_counters; counter->title; counter++)
-    set_number (object, counter->json, gtop_stage_counter_read (counter, stage), FALSE);
-  JsonArray *members = add_array (object, "elements");
+    gtop_json_number (json, counter->json, gtop_stage_counter_read (counter, stage), FALSE);
+  gtop_json_open_array (json, "elements");
   GTOP_EACH (GtopShare, share, stage->shares)
     if (gtop_share_is_member (share))
-      json_array_add_string_element (members, share->element->label);
+      gtop_json_text (json, NULL, share->element->label);
+  gtop_json_close_array (json);
+  gtop_json_close_object (json);
 }
 
-void gtop_json_fill_verdict (JsonObject *object, const GtopVerdict *verdict) {
-  set_text (object, "kind", gtop_verdict_kind_name (verdict->kind));
-  set_text (object, "element", verdict->element);
-  set_text (object, "sink", verdict->sink);
-  set_number (object, "ceiling_fps", verdict->ceiling, FALSE);
-  set_text (object, "text", verdict->text);
-  JsonArray *list = add_array (object, "advice"), *notes = add_array (object, "notes");
+void gtop_json_verdict (GtopJson *json, const char *name, const GtopVerdict *verdict) {
+  gtop_json_open_object (json, name);
+  gtop_json_text (json, "kind", gtop_verdict_kind_name (verdict->kind));
+  gtop_json_text (json, "element", verdict->element);
+  gtop_json_text (json, "sink", verdict->sink);
+  gtop_json_number (json, "ceiling_fps", verdict->ceiling, FALSE);
+  gtop_json_text (json, "text", verdict->text);
+  gtop_json_open_array (json, "advice");
   GTOP_EACH (GtopAdvice, advice, verdict->advice) {
-    JsonObject *item = add_object (list);
-    set_text (item, "action", advice->action);
-    set_text (item, "idle_cause", advice->idle_cause);
-    set_text (item, "element", advice->element);
-    set_text (item, "settings", advice->settings);
-    set_number (item, "predicted_fps", advice->predicted_rate, FALSE);
-    set_text (item, "text", advice->text);
+    gtop_json_open_object (json, NULL);
+    gtop_json_text (json, "action", advice->action);
+    gtop_json_text (json, "idle_cause", advice->idle_cause);
+    gtop_json_text (json, "element", advice->element);
+    gtop_json_text (json, "settings", advice->settings);
+    gtop_json_number (json, "predicted_fps", advice->predicted_rate, FALSE);
+    gtop_json_text (json, "text", advice->text);
     g_autofree char *pipeline = gtop_mask_secrets (advice->pipeline);
-    set_text (item, "pipeline", pipeline);
+    gtop_json_text (json, "pipeline", pipeline);
+    gtop_json_close_object (json);
   }
+  gtop_json_close_array (json);
+  gtop_json_open_array (json, "notes");
   GTOP_EACH (const char, note, verdict->notes)
-    json_array_add_string_element (notes, note);
+    gtop_json_text (json, NULL, note);
+  gtop_json_close_array (json);
+  gtop_json_close_object (json);
 }
 
-static JsonObject *process_object (const GtopFigures *figures, const GtopSummary *summary) {
-  JsonObject *object = json_object_new ();
-  set_number (object, "pid",
-              figures->process && figures->process->system_id ? figures->process->system_id : NAN, TRUE);
-  set_number (object, "cpu_pct", summary->cpu_pct, FALSE);
-  set_number (object, "cpu_limit_pct", summary->cpu_limit_pct, FALSE);
-  set_number (object, "unattributed_cpu_pct", summary->unattributed_pct, FALSE);
-  set_number (object, "rss_bytes", summary->rss_bytes, TRUE);
-  return object;
-}
-
-/* json-glib gives 46.2 as 46.200000000000003, and leaves some control characters as they are, which JSON
- * forbids or a terminal would act on. */
-static void append_tidied (GString *out, const char *text) {
-  gboolean is_quoted = FALSE, is_escaped = FALSE;
-  for (const char *at = text, *next; *at; at = next) {
-    gunichar character = g_utf8_get_char (at);
-    gsize digits = is_quoted ? 0 : strspn (at, "0123456789");
-    next = at + MAX (digits, (gsize) (g_utf8_next_char (at) - at));
-    if (digits && *next == '.')
-      gtop_export_number (out, g_ascii_strtod (at, (char **) &next));
-    else if (g_unichar_iscntrl (character) && character != '\n')
-      g_string_append_printf (out, "\\u%04x", character);
-    else
-      g_string_append_len (out, at, next - at);
-    is_quoted ^= character == '"' && !is_escaped;
-    is_escaped = character == '\\' && !is_escaped;
-  }
+static void add_process (GtopJson *json, const GtopFigures *figures, const GtopSummary *summary) {
+  gtop_json_open_object (json, "process");
+  gtop_json_number (
+      json, "pid", figures->process && figures->process->system_id ? figures->process->system_id : NAN, TRUE);
+  gtop_json_number (json, "cpu_pct", summary->cpu_pct, FALSE);
+  gtop_json_number (json, "cpu_limit_pct", summary->cpu_limit_pct, FALSE);
+  gtop_json_number (json, "unattributed_cpu_pct", summary->unattributed_pct, FALSE);
+  gtop_json_number (json, "rss_bytes", summary->rss_bytes, TRUE);
+  gtop_json_close_object (json);
 }
 
 void gtop_export_json (const GtopReport *report, GString *out) {
   const GtopFigures *figures = report->figures;
   GtopSummary summary = gtop_summary_of (figures);
-  g_autoptr (JsonObject) root = json_object_new ();
-  set_text (root, "schema", "gst-top/1");
-  set_number (root, "time_s", (double) figures->model->time_ns / GTOP_SECOND, FALSE);
-  set_number (root, "duration_s", figures->duration / GTOP_SECOND, FALSE);
-  set_number (root, "lost_records", (double) figures->model->lost, TRUE);
-  set_number (root, "not_shown", (double) summary.not_shown, TRUE);
-  set_text (root, "state", *summary.state ? summary.state : NULL);
-  json_object_set_object_member (root, "process", process_object (figures, &summary));
+  GtopJson *json = &(GtopJson){ out, .is_pretty = !report->is_one_of_many };
+  gtop_json_open_object (json, NULL);
+  gtop_json_text (json, "schema", "gst-top/1");
+  gtop_json_number (json, "time_s", (double) figures->model->time_ns / GTOP_SECOND, FALSE);
+  gtop_json_number (json, "duration_s", figures->duration / GTOP_SECOND, FALSE);
+  gtop_json_number (json, "lost_records", (double) figures->model->lost, TRUE);
+  gtop_json_number (json, "not_shown", (double) summary.not_shown, TRUE);
+  gtop_json_text (json, "state", *summary.state ? summary.state : NULL);
+  add_process (json, figures, &summary);
 
-  JsonArray *elements = add_array (root, "elements"), *threads = add_array (root, "threads");
   g_autoptr (GPtrArray) rows = gtop_report_rows (report);
+  gtop_json_open_array (json, "elements");
   GTOP_EACH (GtopElement, element, rows)
-    fill_element (add_object (elements), element);
+    add_element (json, element);
+  gtop_json_close_array (json);
+  gtop_json_open_array (json, "threads");
   GTOP_EACH (GtopStage, stage, figures->stages)
-    fill_thread (add_object (threads), stage);
-  gtop_json_add_devices (root, figures);
-  set_spans (root, gtop_figures_spans (figures, NULL));
-  set_slow_frames (root, figures);
-  JsonObject *worst = json_object_new ();
-  gtop_json_fill_verdict (worst, report->verdicts->pdata[0]);
-  json_object_set_object_member (root, "verdict", worst);
-  JsonArray *verdicts = add_array (root, "verdicts");
+    add_thread (json, stage);
+  gtop_json_close_array (json);
+  gtop_json_add_devices (json, figures);
+  add_spans (json, gtop_figures_spans (figures, NULL));
+  add_slow_frames (json, figures);
+  gtop_json_verdict (json, "verdict", report->verdicts->pdata[0]);
+  gtop_json_open_array (json, "verdicts");
   GTOP_EACH (GtopVerdict, verdict, report->verdicts)
-    gtop_json_fill_verdict (add_object (verdicts), verdict);
-  gtop_json_append (root, !report->is_one_of_many, out);
-}
-
-void gtop_json_append (JsonObject *root, gboolean pretty, GString *out) {
-  g_autoptr (JsonNode) node = json_node_init_object (json_node_alloc (), root);
-  g_autofree char *text = json_to_string (node, pretty);
-  append_tidied (out, text);
-  g_string_append_c (out, '\n');
+    gtop_json_verdict (json, NULL, verdict);
+  gtop_json_close_array (json);
+  gtop_json_close_object (json);
 }

@@ -1,4 +1,4 @@
-export_deps = [diagnose, dependency('json-glib-1.0')]
+export_deps = [diagnose]
 export = declare_dependency(
   dependencies: export_deps,
   link_with: static_library('export',
@@ -13,6 +13,7 @@ export = declare_dependency(
     'html_graph.c',
     'html_plots.c',
     'json.c',
+    'json_writer.c',
     'perfetto.c',
     'prometheus.c',
     'profile_text.c',

@@ -1,5 +1,6 @@
 /* Trace-event JSON, for Perfetto and chrome://tracing. Each late frame is a process of its own, since it may
  * cover the same time as the threads' tails. */
+#include "export/json_writer.h"
 #include "export/wording.h"
 #include "model/devices.h"
 #include "model/late.h"
@@ -17,10 +18,7 @@ typedef struct {
 
 static void append_string (GString *out, const char *text) {
   g_autofree char *printable = gtop_printable_text (text, FALSE, FALSE);
-  g_string_append_c (out, '"');
-  for (const char *at = printable; *at; at++)
-    g_string_append_c (*at == '"' || *at == '\\' ? g_string_append_c (out, '\\') : out, *at);
-  g_string_append_c (out, '"');
+  gtop_json_quote (out, printable);
 }
 
 static void append_us (GString *out, const char *key, guint64 ns) {

@@ -89,7 +89,7 @@ void gtop_append_table (GString *out, const GtopReport *report, const GtopMetric
     self.n_columns++;
   g_autofree Cell *cells = self.cells = g_new (Cell, (gsize) self.n_rows * self.n_columns);
   g_autofree int *widths = self.widths = g_new0 (int, self.n_columns);
-  g_autofree gboolean *is_blamed = gtop_verdicts_blamed (report->verdicts, report->figures);
+  g_autofree GtopBlame *blames = gtop_verdicts_by_element (report->verdicts, report->figures);
   g_autoptr (GString) scratch = g_string_new (NULL);
   for (guint row = 0; row < self.n_rows; row++) {
     int width = append_name (g_string_truncate (scratch, 0), element_in (rows, row), report->ascii);
@@ -99,7 +99,7 @@ void gtop_append_table (GString *out, const GtopReport *report, const GtopMetric
   g_string_append_c (out, '\n');
   for (guint row = 0; row < self.n_rows; row++) {
     const GtopElement *element = element_in (rows, row);
-    g_string_append (out, element && is_blamed[element->index] ? "> " : "  ");
+    g_string_append (out, element && blames[element->index].is_named ? "> " : "  ");
     int width = append_name (out, element, report->ascii);
     append_cells (out, &self, row, MAX (self.name_width - width, 0));
   }

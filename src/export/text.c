@@ -64,7 +64,7 @@ static void append_verdicts (GString *out, const GtopReport *report, guint max_a
 
 static void append_prospects (GString *out, const GtopReport *report) {
   GTOP_EACH (GtopVerdict, verdict, report->verdicts) {
-    g_autofree char *ceiling = gtop_report_ceiling (report, verdict);
+    g_autofree char *ceiling = gtop_verdict_ceiling (verdict);
     if (ceiling || verdict->advice->len > 0)
       gtop_append_line (out, "\n", ceiling ? ceiling : "Ceiling: not known", report->ascii);
     append_advice (out, report, verdict, G_MAXUINT);

@@ -28,15 +28,13 @@ char *gtop_report_heading (const GtopReport *report) {
   return g_string_free (line, FALSE);
 }
 
-char *gtop_report_ceiling (const GtopReport *report, const GtopVerdict *verdict) {
-  GTOP_EACH (GtopElement, sink, report->figures->rows)
-    if (isfinite (verdict->ceiling) && g_strcmp0 (sink->label, verdict->sink) == 0)
-      return g_strdup_printf ("Ceiling: %s at %s",
-                              gtop_format_rate (verdict->ceiling, gtop_element_counts (sink), FALSE).text,
-                              sink->label);
-  return isfinite (verdict->ceiling)
-             ? g_strdup_printf ("Ceiling: %s a second", gtop_format_number (verdict->ceiling).text)
-             : NULL;
+char *gtop_verdict_ceiling (const GtopVerdict *verdict) {
+  if (!isfinite (verdict->ceiling))
+    return NULL;
+  return verdict->sink ? g_strdup_printf ("Ceiling: %s at %s",
+                                          gtop_format_rate (verdict->ceiling, verdict->counts, FALSE).text,
+                                          verdict->sink)
+                       : g_strdup_printf ("Ceiling: %s a second", gtop_format_number (verdict->ceiling).text);
 }
 
 char *gtop_advice_command (const GtopAdvice *advice) {

@@ -8,7 +8,7 @@ GPtrArray *gtop_report_rows (const GtopReport *report);
 /* Returns: (transfer full): the pipeline, the time covered and the process's CPU, with two spaces between. */
 char *gtop_report_heading (const GtopReport *report);
 /* Returns: (transfer full) (nullable): "Ceiling: 46.6 fps at display", or NULL where it is unknown. */
-char *gtop_report_ceiling (const GtopReport *report, const GtopVerdict *verdict);
+char *gtop_verdict_ceiling (const GtopVerdict *verdict);
 /* Returns: (transfer full) (nullable): a shell command that runs the advised pipeline, less its secrets. */
 char *gtop_advice_command (const GtopAdvice *advice);
 /* Whether a table for people should have this column: those for what most pipelines lack can be left out. */

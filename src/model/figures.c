@@ -11,6 +11,7 @@ void gtop_figures_free (GtopFigures *self) {
   GTOP_EACH (GtopElement, element, self->elements)
     g_clear_pointer (&element->functions, g_array_unref);
   g_clear_pointer (&self->spans, g_hash_table_unref);
+  g_clear_pointer (&self->copies, g_ptr_array_unref);
   gtop_arena_clear (&self->arena);
   g_free (self);
 }

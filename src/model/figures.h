@@ -100,10 +100,11 @@ struct GtopFigures {
   const GtopEntity *process; /* nullable */
   GtopCounters process_counters;
   GHashTable *spans;  /* nullable; see spans.h */
+  GPtrArray *copies;  /* NULL until they are asked for; see links.h */
   gboolean is_steady; /* they hold no start-up, pause or buffering */
   GtopExtent extent;
   gpointer *of_entry; /* by the entry's index: its element, pad, stage or span */
-  GtopArena arena;    /* all of the above is in it, but for @spans and the elements' functions */
+  GtopArena arena;    /* all of the above is in it, but for @spans, @copies and the elements' functions */
 };
 
 /* With @steady_only, start-up, pauses and buffering are left out. */

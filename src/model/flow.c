@@ -89,8 +89,12 @@ GtopPad *gtop_busiest_pad (const GPtrArray *pads) {
 }
 
 GtopShare *gtop_element_share (const GtopElement *element, const GtopStage *stage) {
-  GTOP_EACH (GtopShare, share, element->shares)
-    if (share->stage == stage)
+  if (!stage)
+    return NULL;
+  /* A mixer has a share for each input, and a long stage one for each element. */
+  const GPtrArray *fewer = stage->shares->len < element->shares->len ? stage->shares : element->shares;
+  GTOP_EACH (GtopShare, share, fewer)
+    if (share->stage == stage && share->element == element)
       return share;
   return NULL;
 }

@@ -198,11 +198,13 @@ static void find_copies (GPtrArray *copies, const GtopElement *element) {
 }
 
 GPtrArray *gtop_figures_copies (const GtopFigures *figures) {
-  GPtrArray *copies = g_ptr_array_new_with_free_func (g_free);
+  if (figures->copies)
+    return g_ptr_array_ref (figures->copies);
+  GPtrArray *copies = ((GtopFigures *) figures)->copies = g_ptr_array_new_with_free_func (g_free);
   GTOP_EACH (GtopElement, element, figures->rows)
     if (!gtop_element_passes_through (element))
       find_copies (copies, element);
-  return copies;
+  return g_ptr_array_ref (copies);
 }
 
 const GtopCopy *gtop_copy_by (const GPtrArray *copies, const GtopElement *element) {

@@ -27,7 +27,7 @@ typedef struct {
   const GtopElement *begun_by; /* nullable: left the frames on the device under system caps */
 } GtopCopy;
 
-/* Returns: (transfer full): of GtopCopy, in the order of flow. */
+/* Returns: (transfer full): of GtopCopy, in the order of flow; shared, so not to be changed. */
 GPtrArray *gtop_figures_copies (const GtopFigures *figures);
 /* Returns: (nullable): the first of @copies that @element makes. */
 const GtopCopy *gtop_copy_by (const GPtrArray *copies, const GtopElement *element);

@@ -2,7 +2,6 @@ model_deps = [record, libm]
 model = declare_dependency(
   dependencies: model_deps,
   link_with: static_library('model',
-    'arena.c',
     'attribution.c',
     'change.c',
     'devices.c',

@@ -1,7 +1,6 @@
 /* Adds up what was measured of an entity over one stretch of time. For figures.c. */
 #pragma once
 
-#include "model/arena.h"
 #include "model/model.h"
 
 typedef enum {

@@ -2,6 +2,7 @@ record_deps = [base]
 record = declare_dependency(
   dependencies: record_deps,
   link_with: static_library('record',
+    'arena.c',
     'counters.c',
     'decode.c',
     'encode.c',

@@ -1,15 +1,15 @@
 #include "record/tick.h"
 
-static void sample_free (gpointer data) {
+static void sample_clear (gpointer data) {
   GtopSample *sample = data;
-  gtop_counters_clear (&sample->counters);
-  g_free (sample);
+  g_free (sample->counters.proctime.bins);
+  g_free (sample->counters.latency.bins);
 }
 
 GtopTick *gtop_tick_new (void) {
   GtopTick *self = g_new0 (GtopTick, 1);
   self->entities = g_ptr_array_new_with_free_func (gtop_entity_unref);
-  self->samples = g_ptr_array_new_with_free_func (sample_free);
+  self->samples = g_ptr_array_new_with_free_func (sample_clear);
   self->sample_index = g_hash_table_new (NULL, NULL);
   self->episodes = gtop_episodes_new ();
   return self;
@@ -19,6 +19,7 @@ void gtop_tick_free (gpointer data) {
   GtopTick *self = data;
   g_ptr_array_unref (self->entities);
   g_ptr_array_unref (self->samples);
+  gtop_arena_clear (&self->arena);
   g_hash_table_unref (self->sample_index);
   g_ptr_array_unref (self->episodes);
   g_free (self);
@@ -32,7 +33,7 @@ GtopCounters *gtop_tick_counters (GtopTick *self, guint32 id) {
   GtopCounters *found = (GtopCounters *) gtop_tick_find (self, id);
   if (found)
     return found;
-  GtopSample *sample = g_new0 (GtopSample, 1);
+  GtopSample *sample = gtop_arena_new (&self->arena, GtopSample, 1);
   sample->id = id;
   g_ptr_array_add (self->samples, sample);
   g_hash_table_insert (self->sample_index, GUINT_TO_POINTER (id), &sample->counters);
@@ -85,6 +86,7 @@ void gtop_tick_merge (GtopTick *self, const GtopTick *later) {
     g_ptr_array_set_size (self->samples, 0);
     g_ptr_array_set_size (self->episodes, 0);
     g_hash_table_remove_all (self->sample_index);
+    gtop_arena_clear (&self->arena);
     self->duration_ns = self->lost = self->flags = 0;
   }
   gtop_episodes_merge (self->episodes, later->episodes, gtop_minus (later->time_ns, self->time_ns));

@@ -1,6 +1,7 @@
 /* The one record that every input yields: what changed and what was measured over a stretch of time. */
 #pragma once
 
+#include "record/arena.h"
 #include "record/counters.h"
 #include "record/entity.h"
 #include "record/episode.h"
@@ -29,6 +30,7 @@ typedef struct {
   GPtrArray *entities; /* of GtopEntity: new, changed or gone, oldest first */
   GPtrArray *samples;  /* of GtopSample, one per id */
   GHashTable *sample_index;
+  GtopArena arena;     /* the samples lie in it, in the order in which they are read */
   GPtrArray *episodes; /* of GtopEpisode, oldest first */
 } GtopTick;
 

@@ -12,8 +12,7 @@ import harness  # noqa: E402
 
 # A library, its headers, and the only places that may include them.
 LIBRARIES = [("GStreamer", r"gst/", ("tracer/", "source/", "app/")),
-             ("curses", r"n?curses", ("ui/terminal.c",)),
-             ("json-glib", r"json-glib/", ("export/",))]
+             ("curses", r"n?curses", ("ui/terminal.c",))]
 FOLDERS = {path.name for path in (ROOT / "src").iterdir() if path.is_dir()}
 
 

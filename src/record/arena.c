@@ -1,22 +1,23 @@
-#include "model/arena.h"
+#include "record/arena.h"
 
 #include <string.h>
 
 #define ALIGNMENT 8
 /* Well under the size from which malloc maps fresh pages, which would be faulted in at every tick. */
 #define BLOCK_BYTES 32768
+#define FIRST_BLOCK_BYTES 8192
 
 gpointer gtop_arena_alloc (GtopArena *self, gsize size) {
   size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
   if (!self->block || size > self->size - self->used) {
-    self->size = MAX (ALIGNMENT + size, BLOCK_BYTES);
+    self->size = MAX (ALIGNMENT + size, self->block ? BLOCK_BYTES : FIRST_BLOCK_BYTES);
     self->used = ALIGNMENT;
-    gpointer *block = g_malloc0 (self->size);
+    gpointer *block = g_malloc (self->size);
     *block = self->block;
     self->block = block;
   }
   self->used += size;
-  return (char *) self->block + self->used - size;
+  return memset ((char *) self->block + self->used - size, 0, size);
 }
 
 void gtop_arena_clear (GtopArena *self) {
