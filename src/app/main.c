@@ -13,6 +13,7 @@
 #include <locale.h>
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 enum {
@@ -26,31 +27,50 @@ static void print_log_message (const char *domain, GLogLevelFlags level, const c
   gtop_complain (text);
 }
 
-/* Returns: (transfer full) (nullable) */
+/* These four return: (transfer full) (nullable) */
+static GtopSource *open_path (const GtopOptions *options, gboolean draws, GError **error) {
+  GtopReadOptions read = { .interval_ns = options->delay_ns,
+                           .follows = options->follow || draws,
+                           .keeps_events = options->format && options->format->write == gtop_export_perfetto,
+                           .is_summary = options->report && !options->iterations && !options->listen &&
+                                         !(options->format && options->format->has_plots) };
+  if ((draws || options->report) && !options->iterations && !options->record)
+    read.latest_ns = options->window_ns;
+  return gtop_path_new (options->path, &read, options->iterations, error);
+}
+
+static GtopSource *open_command (const GtopOptions *options, const char *plugin_dir, GError **error) {
+  if (!strchr (plugin_dir, ':'))
+    return gtop_command_new (options->command, options->delay_ns, plugin_dir,
+                             !gtop_output_is_stdout (options->output));
+  g_set_error (error, GTOP_ERROR, GTOP_ERROR_INPUT,
+               "the tracer is in %s, and GST_PLUGIN_PATH cannot hold a folder with a colon; move gst-top",
+               plugin_dir);
+  return NULL;
+}
+
+static GtopSource *open_pipeline (const GtopOptions *options, const char *plugin_path, GError **error) {
+  GtopLaunchOptions launch = { (const char *const *) options->words, g_intern_string (plugin_path),
+                               options->delay_ns, options->verbose, gtop_prepare_thread_for_crash };
+  GtopSource *source = gtop_launch_new (&launch, error);
+  g_autofree char *first = g_strndup (options->words[0], strcspn (options->words[0], " "));
+  g_autofree char *program = source ? NULL : g_find_program_in_path (first);
+  if (program)
+    g_prefix_error (error, "to run the program %s, put -- before it; ", first);
+  return source;
+}
+
 static GtopSource *open_source (const GtopOptions *options, gboolean draws, GError **error) {
-  if (options->path) {
-    GtopReadOptions read = { .interval_ns = options->delay_ns,
-                             .follows = options->follow || draws,
-                             .keeps_events =
-                                 options->format && options->format->write == gtop_export_perfetto,
-                             .is_summary = options->report && !options->iterations && !options->listen &&
-                                           !(options->format && options->format->has_plots) };
-    if ((draws || options->report) && !options->iterations && !options->record)
-      read.latest_ns = options->window_ns;
-    return gtop_path_new (options->path, &read, options->iterations, error);
-  }
+  if (options->path)
+    return open_path (options, draws, error);
   g_autofree char *plugin_path = gtop_find_plugin (error);
   if (!plugin_path)
     return NULL;
   g_autofree char *plugin_dir = g_path_get_dirname (plugin_path);
   if (options->pid)
     return gtop_attach_new (options->pid, options->delay_ns, plugin_dir, error);
-  if (options->command)
-    return gtop_command_new (options->command, options->delay_ns, plugin_dir,
-                             !gtop_output_is_stdout (options->output));
-  GtopLaunchOptions launch = { (const char *const *) options->words, g_intern_string (plugin_path),
-                               options->delay_ns, options->verbose, gtop_prepare_thread_for_crash };
-  return gtop_launch_new (&launch, error);
+  return options->command ? open_command (options, plugin_dir, error)
+                          : open_pipeline (options, plugin_path, error);
 }
 
 static gboolean watch (GtopOptions *options, GtopOutcome *outcome, GError **error) {

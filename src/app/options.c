@@ -6,6 +6,7 @@
 #include "source/traced.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define DAY_S 86400.0
 
@@ -57,16 +58,29 @@ static gboolean parse_sort (GtopOptions *self, const char *key, GError **error) 
   return self->sort || refuse (error, "there is no metric \"%s\" to sort by; choose from %s", key, keys->str);
 }
 
+/* As top takes -n1 and -bd0.5, which GLib does not. Returns where the number starts, or else 0. */
+static gsize find_joined_number (const GOptionEntry *entries, const char *word) {
+  gsize end = *word == '-' ? 1 + strspn (word + 1, G_CSET_a_2_z G_CSET_A_2_Z) : 0;
+  for (const GOptionEntry *entry = entries; end > 1 && entry->long_name; entry++)
+    if (entry->short_name == word[end - 1] && entry->arg == G_OPTION_ARG_STRING &&
+        (g_ascii_isdigit (word[end]) || word[end] == '.'))
+      return end;
+  return 0;
+}
+
 /* Returns: (transfer full): the arguments up to "--"; those after it become the command. */
-static char **split_off_command (GtopOptions *self, char **arguments) {
-  char **own = g_strdupv (arguments);
-  for (char **word = own; *word && !self->command; word++)
-    if (word > own && g_str_equal (*word, "--")) {
-      self->command = g_strdupv (word + 1);
-      for (char **rest = word; *rest; rest++)
-        g_clear_pointer (rest, g_free);
-    }
-  return own;
+static char **split_arguments (GtopOptions *self, const GOptionEntry *entries, char **arguments) {
+  GPtrArray *own = g_ptr_array_new ();
+  char **word = arguments;
+  for (; *word && !g_str_equal (*word, "--"); word++) {
+    gsize number = find_joined_number (entries, *word);
+    if (number)
+      g_ptr_array_add (own, g_strndup (*word, number));
+    g_ptr_array_add (own, g_strdup (*word + number));
+  }
+  self->command = *word ? g_strdupv (word + 1) : NULL;
+  g_ptr_array_add (own, NULL);
+  return (char **) g_ptr_array_free (own, FALSE);
 }
 
 static gboolean parse_input (GtopOptions *self, const char *pid, gboolean wants_figures, GError **error) {
@@ -162,7 +176,7 @@ gboolean gtop_options_parse (GtopOptions *self, char **arguments, GError **error
       "Example:\n  gst-top \"videotestsrc ! videoconvert ! identity sleep-time=20000 ! fakesink\"\n\n"
       "The manual page has more: man gst-top");
   g_option_context_add_main_entries (context, entries, NULL);
-  g_auto (GStrv) left = split_off_command (self, arguments);
+  g_auto (GStrv) left = split_arguments (self, entries, arguments);
   g_autoptr (GError) complaint = NULL;
   if (!g_option_context_parse_strv (context, &left, &complaint))
     return refuse (error, "%s", complaint->message);

@@ -33,6 +33,7 @@ static const char *describe_stranger (const GtopInput *input) {
     { "\xff\xfe", "UTF-16 text; read it with: iconv -f UTF-16 -t UTF-8 FILE | gst-top -" },
     { "\xfe\xff", "UTF-16 text; read it with: iconv -f UTF-16 -t UTF-8 FILE | gst-top -" },
     { "/* CTF", "only the metadata of a trace; name the folder that holds it" },
+    { "#!/", "a script, not a trace; run it with: gst-top -- SCRIPT" },
     { "\177ELF", "a program, not a trace; run it with: gst-top -- PROGRAM" },
   };
   for (guint i = 0; i < G_N_ELEMENTS (strangers); i++) {

@@ -41,6 +41,10 @@ class Moved(harness.Case):
         self.run_program(self.program, "-r", "--", "sh", "-c", 'ls -L "$GST_PLUGIN_PATH" >plugins')
         self.assertEqual((self.dir / "plugins").read_text(), "libgsttop.so\n")
 
+    def test_a_colon_in_the_prefix_is_named(self):
+        program = self.prefix.rename(self.dir / "a:b") / self.program.relative_to(self.prefix)
+        self.assertIn("a colon", self.run_program(program, "-r", "--", "true", status=1).stderr)
+
     def test_finds_every_theme(self):
         offered = self.run_program(self.program, "--complete", "--theme", "").stdout.split()[2:]
         self.assertCountEqual(offered, [theme.stem for theme in SOURCE.glob("themes/*.theme")])

@@ -65,6 +65,16 @@ class Errors(harness.Case):
         self.assert_refused(2, "together", "-b", "-r", ENDLESS)
         self.assert_refused(2, "pink", "--theme", "pink", ENDLESS)
 
+    def test_a_program_without_the_dashes(self):
+        self.assert_refused(1, "the program gst-launch-1.0, put -- before", "gst-launch-1.0", *ENDLESS.split())
+        self.assert_refused(1, "the program gst-launch-1.0, put -- before", f"gst-launch-1.0 {ENDLESS}")
+        (self.dir / "start.sh").write_text("#!/bin/sh\ntrue\n")
+        self.assert_refused(1, "gst-top -- SCRIPT", "./start.sh")
+
+    def test_numbers_joined_to_their_options(self):
+        self.assertEqual(len(self.top("-bn2", "-d.1", "-f", "json", ENDLESS).stdout.splitlines()), 2)
+        self.assert_refused(2, "-b2", "-b2", ENDLESS)
+
     def test_output_is_checked_first(self):
         self.assert_refused(1, "no/such/folder", "-r", "-o", "no/such/folder", ENDLESS)
         self.assert_refused(1, "No space", "-r", "-o", "/dev/full", "fakesrc num-buffers=1 ! fakesink")
