@@ -69,7 +69,9 @@ foreach name : unit_tests
 endforeach
 
 python = find_program('python3')
-test('layers', python, args: ['-B', files('unit/test_layers.py')], protocol: 'tap', suite: 'unit')
+foreach name : ['layers', 'manual']
+  test(name, python, args: ['-B', files('unit/test_' + name + '.py')], protocol: 'tap', suite: 'unit')
+endforeach
 
 foreach name : live_tests
   test(name, python, args: ['-B', files('live/test_' + name + '.py')],
