@@ -105,12 +105,8 @@ class Times(harness.Case):
         self.assertIsNone(by["q"]["max_fps"])
 
     def test_states_add_up_on_every_thread(self):
-        report = self.report(
-            "-t",
-            2,
-            "costsrc live=30 ! tee name=t ! queue ! cost cpu-us=5000 ! mix.  t. ! queue !"
-            " device wait-us=9000 ! mix.  compositor name=mix ! costsink sync=true wait-us=2000",
-        )
+        report = self.report("-t", 2, "costsrc live=30 ! tee name=t ! queue ! cost cpu-us=5000 ! mix.  t. ! queue !"
+                             " device wait-us=9000 ! mix.  compositor name=mix ! costsink sync=true wait-us=2000")
         self.assertEqual(len(report["threads"]), 5)
         for thread in report["threads"]:
             self.assert_between(sum(thread["time_pct"][state] or 0 for state in STATES), 98, 102)
@@ -180,36 +176,23 @@ class Times(harness.Case):
 
 
 class Levels(harness.Case):
+    def settled(self, pipeline):
+        return self.ticks("-d", 0.5, "-w", 0.5, "-n", 3, pipeline)[-1]["by"]
+
     def test_each_kind_of_queue(self):
         for queue in ("queue", "queue2", "multiqueue"):
             with self.subTest(queue):
-                tick = self.ticks(
-                    "-d",
-                    0.5,
-                    "-w",
-                    0.5,
-                    "-n",
-                    3,
-                    f"costsrc ! {queue} name=q max-size-buffers=4 ! cost name=c wait-us=30000 ! fakesink",
-                )[-1]
-                level = tick["by"]["q"]["queue"]
+                by = self.settled(f"costsrc ! {queue} name=q max-size-buffers=4 ! cost name=c wait-us=30000 ! fakesink")
+                level = by["q"]["queue"]
                 self.assert_between(level["buffers"], 3, 4)
                 self.assert_between(level["fill_pct"], 75, 100)
                 self.assertAlmostEqual(level["bytes"] / level["buffers"], 384, delta=40)
-                self.assertIsNone(tick["by"]["c"]["queue"])
+                self.assertIsNone(by["c"]["queue"])
 
     def test_appsrc(self):
-        tick = self.ticks(
-            "-d",
-            0.5,
-            "-w",
-            0.5,
-            "-n",
-            3,
-            "appsrc name=a max-bytes=5000 block=true ! cost wait-us=50000 !"
-            " fakesink  meddler name=feed:a wait-us=1000",
-        )[-1]
-        self.assert_between(tick["by"]["a"]["queue"]["fill_pct"], 70, 100)
+        by = self.settled("appsrc name=a max-bytes=5000 block=true ! cost wait-us=50000 ! fakesink  "
+                          "meddler name=feed:a wait-us=1000")
+        self.assert_between(by["a"]["queue"]["fill_pct"], 70, 100)
 
 
 if __name__ == "__main__":

@@ -100,16 +100,8 @@ class Recording(harness.Case):
         self.assertIn("cannot record in /dev/null/x", self.top("-r", "--record", "/dev/null/x", SLOW, status=1).stderr)
 
     def test_dashboard_goes_back_to_where_the_verdict_changed(self):
-        self.top(
-            "-r",
-            "-d",
-            0.25,
-            "-t",
-            6.5,
-            "--record",
-            "rec",
-            "costsrc ! cost name=early wait-us=40000 until=50 ! cost name=late wait-us=40000 from=50 ! fakesink",
-        )
+        self.top("-r", "-d", 0.25, "-t", 6.5, "--record", "rec",
+                 "costsrc ! cost name=early wait-us=40000 until=50 ! cost name=late wait-us=40000 from=50 ! fakesink")
         terminal = self.terminal()
         terminal.start("-w", 2, "rec")
         terminal.wait_for("whole run")
