@@ -56,12 +56,23 @@ static const GtopCell *cell_of (const GtopThread *thread, guint32 element) {
   return NULL;
 }
 
+static guint64 trouble_began (const GtopAlarm *alarm) {
+  return gtop_minus (alarm->at, alarm->gap ? alarm->gap : alarm->late + DROP_LOOK_BACK_NS);
+}
+
+static guint64 extra_needed (const GtopAlarm *alarm) {
+  return MAX (alarm->late / 2, LEAST_EXTRA_NS);
+}
+
+static gboolean could_matter (const GtopAlarm *alarm, const GtopNotable *slice) {
+  return slice->length >= extra_needed (alarm) && slice->mark.start < alarm->at &&
+         slice->mark.start + slice->length + FAR_LOOK_BACK_NS >= trouble_began (alarm);
+}
+
 static Rank weigh (const GtopAlarm *alarm, const GtopNotable *slice, const GtopCell *cell,
                    gboolean is_upstream, GtopBlame *blame) {
-  guint64 from = gtop_minus (alarm->at, alarm->gap ? alarm->gap : alarm->late + DROP_LOOK_BACK_NS);
-  guint64 end = slice->mark.start + slice->length, needed = MAX (alarm->late / 2, LEAST_EXTRA_NS);
-  if (slice->mark.start >= alarm->at || end + FAR_LOOK_BACK_NS < from || slice->length < needed)
-    return N_RANKS;
+  guint64 from = trouble_began (alarm), end = slice->mark.start + slice->length,
+          needed = extra_needed (alarm);
   GtopActivity doing = gtop_resolve_activity (cell->node, gtop_mark_activity (slice->mark));
   gboolean is_work = doing == GTOP_DOING_WORK || doing == GTOP_DOING_PROBE, is_meanwhile = end > from;
   guint64 asleep = slice->off - slice->runnable;
@@ -99,7 +110,9 @@ GtopBlame gtop_blame (const GtopAlarm *alarm, GHashTable *upstream, GHashTable *
     g_autoptr (GArray) slices = GTOP_RING_COPY (flight->notables, flight->n_notables, FALSE);
     for (guint i = 0; i < slices->len; i++) {
       const GtopNotable *slice = &g_array_index (slices, GtopNotable, i);
-      const GtopCell *cell = has (linked, slice->mark.element) ? cell_of (thread, slice->mark.element) : NULL;
+      const GtopCell *cell = could_matter (alarm, slice) && has (linked, slice->mark.element)
+                                 ? cell_of (thread, slice->mark.element)
+                                 : NULL;
       GtopBlame blame = { .node = cell ? cell->node : NULL, .thread = thread, .start = slice->mark.start };
       Rank rank = cell ? weigh (alarm, slice, cell, has (upstream, cell->element), &blame) : N_RANKS;
       if (rank < best_rank || (rank == best_rank && rank < N_RANKS && blame.extra > best.extra)) {

@@ -11,6 +11,8 @@
 #define LEAST_MARGIN_NS (20 * GTOP_MS)
 #define MAX_THREADS 16 /* in a late frame's timeline */
 #define MAX_SLICES 128
+#define JUDGING_SHARE 500 /* judging may take one part in this many of a core, and the next at once */
+#define JUDGING_BURST_NS (50 * GTOP_MS)
 #define LEVELS_SUBJECT (G_GUINT64_CONSTANT (1) << 32) /* plus the pid: no thread's */
 
 /* Allows @burst things at once, and then one each @interval. */
@@ -23,7 +25,8 @@ typedef struct {
 #define FUTURE (G_MAXUINT64 / 2)
 static struct {
   GPtrArray *late, *tails;
-  guint64 n_late;
+  guint64 n_late, last_alarm_at;
+  guint64 paid_until; /* when the CPU time spent on judging will have been earned */
   GtopBlame last_blame;
   gboolean has_new_tails;
   Ration frames, timelines, endings; /* so that a pipeline in constant trouble fills no disk */
@@ -70,7 +73,7 @@ static GBytes *draw_up (const GtopAlarm *alarm, const GtopBlame *blame, const Gt
   return gtop_tracks_finish (excerpt.writer);
 }
 
-static void judge (const GtopAlarm *alarm, const GtopThread *thread) {
+static void look_into (const GtopAlarm *alarm, const GtopThread *thread) {
   g_autoptr (GHashTable) upstream = gtop_elements_around (alarm->sink, FALSE);
   g_autoptr (GHashTable) linked = gtop_elements_around (alarm->sink, TRUE);
   GtopBlame blame = gtop_blame (alarm, upstream, linked);
@@ -103,6 +106,21 @@ static void judge (const GtopAlarm *alarm, const GtopThread *thread) {
                                        ? draw_up (alarm, &blame, thread, nodes, linked)
                                        : NULL },
         alarm->at);
+}
+
+/* Looking into one alarm reads the whole graph, and one delay can raise them at hundreds of sinks. Past the
+ * allowance, frames are only counted. */
+static void judge (const GtopAlarm *alarm, const GtopThread *thread) {
+  gboolean is_repeat = alarm->at < own.last_alarm_at + AFTERMATH_NS;
+  own.last_alarm_at = MAX (own.last_alarm_at, alarm->at);
+  if (own.paid_until > alarm->at + JUDGING_BURST_NS * JUDGING_SHARE) {
+    own.n_late += alarm->dropped || (alarm->is_settled && alarm->late >= alarm->usual_gap && !is_repeat);
+    return;
+  }
+  guint64 cpu_before = gtop_clock_ns (CLOCK_THREAD_CPUTIME_ID);
+  look_into (alarm, thread);
+  own.paid_until = MAX (own.paid_until, alarm->at) +
+                   (gtop_clock_ns (CLOCK_THREAD_CPUTIME_ID) - cpu_before) * JUDGING_SHARE;
 }
 
 /* Returns FALSE if some were raised after @until, and have been left. */

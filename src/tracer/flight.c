@@ -4,6 +4,8 @@
  * the CPU unusually long, and otherwise only often enough to know what it stood at before such a slice. */
 #define UNUSUAL_OFF_NS (10 * GTOP_MS)
 #define READING_INTERVAL_NS (250 * GTOP_MS)
+#define CALM_INTERVAL_NS GTOP_SECOND /* while it is runnable for less than the next share of its time */
+#define CALM_RATE 0.02
 
 G_STATIC_ASSERT (GTOP_N_ACTIVITIES == 1 << GTOP_MARK_OFF_SHIFT);
 
@@ -47,7 +49,8 @@ void gtop_flight_mark_long (GtopFlight *self, int tid, GtopMark mark, guint64 le
                             guint64 *usual_off) {
   guint64 end = mark.start + length, runnable = 0;
   gboolean is_unusual = off > UNUSUAL_OFF_NS + *usual_off;
-  if (is_unusual || end > self->runnable_at + READING_INTERVAL_NS)
+  if (is_unusual ||
+      end > self->runnable_at + (self->runnable_rate < CALM_RATE ? CALM_INTERVAL_NS : READING_INTERVAL_NS))
     runnable = read_runnable (self, tid, mark.start, end, is_unusual);
   runnable = MIN (runnable, off);
   if (off)

@@ -18,10 +18,6 @@ enum {
   TIME,
   N_UNITS
 };
-static const char *const level_names[] = { "current-level-buffers", "current-level-bytes",
-                                           "current-level-time" };
-static const char *const queue_limit_names[] = { "max-size-buffers", "max-size-bytes", "max-size-time" };
-static const char *const appsrc_limit_names[] = { "max-buffers", "max-bytes", "max-time" };
 
 typedef struct {
   guint64 amounts[N_UNITS], permille;
@@ -36,12 +32,18 @@ static GtopGauge *gauge_of (GtopNode *node) {
 
 /* @holder is @element, or a multiqueue's pad. */
 static Level read_level (gpointer holder, GstElement *element, const GtopNode *node) {
-  const char *const *limit_names = node->role == GTOP_ROLE_QUEUE ? queue_limit_names : appsrc_limit_names;
+  const GtopTraits *traits = holder == element ? node->traits : gtop_traits_of (holder);
+  GtopProp limits = node->role == GTOP_ROLE_QUEUE ? GTOP_PROP_MAX_SIZE_BUFFERS : GTOP_PROP_MAX_BUFFERS;
   Level level = { 0 };
   for (guint unit = 0; unit < N_UNITS; unit++) {
     guint64 limit;
-    level.known[unit] = gtop_read_property (holder, level_names[unit], &level.amounts[unit]);
-    if (level.amounts[unit] > 0 && gtop_read_property (element, limit_names[unit], &limit) && limit > 0)
+    level.known[unit] =
+        gtop_read_property (traits, holder, GTOP_PROP_LEVEL_BUFFERS + unit, &level.amounts[unit]);
+    if (level.amounts[BUFFERS] == 0 &&
+        gtop_is_a (traits, GTOP_PLAIN_QUEUE)) /* as most are, most of the time */
+      return (Level){ .known = { TRUE, TRUE, TRUE } };
+    if (level.amounts[unit] > 0 && gtop_read_property (node->traits, element, limits + unit, &limit) &&
+        limit > 0)
       level.permille = MAX (level.permille, MIN (level.amounts[unit], limit) * 1000 / limit);
   }
   return level;
@@ -92,7 +94,8 @@ static gint64 buffers_through (GstElement *element, const char *pad_name) {
  * dropped only when two readings agree. What a flush discards was not dropped. */
 static void count_leaks (GtopNode *node, GstElement *element, gboolean at_rest) {
   guint64 leaky = 0, level = 0;
-  if (!gtop_is_a (element, "GstQueue") || !gtop_read_property (element, "leaky", &leaky))
+  if (!gtop_is_a (node->traits, GTOP_PLAIN_QUEUE) ||
+      !gtop_read_property (node->traits, element, GTOP_PROP_LEAKY, &leaky))
     return;
   if (!leaky) {
     GTOP_LOCKED;
@@ -101,7 +104,7 @@ static void count_leaks (GtopNode *node, GstElement *element, gboolean at_rest) 
   }
   guint32 flushes = GTOP_LOAD (node->flushes);
   gint64 in = buffers_through (element, "sink");
-  gtop_read_property (element, level_names[BUFFERS], &level);
+  gtop_read_property (node->traits, element, GTOP_PROP_LEVEL_BUFFERS, &level);
   gint64 missing = in - (gint64) level - buffers_through (element, "src");
   GTOP_LOCKED;
   GtopGauge *gauge = gauge_of (node);
@@ -135,22 +138,16 @@ static void put_total (GtopNode *node, GtopField field, guint64 *last, guint64 t
   *last = total;
 }
 
-static GstStructure *read_stats (GstElement *element) {
-  const GParamSpec *spec = g_object_class_find_property (G_OBJECT_GET_CLASS (element), "stats");
-  GstStructure *stats = NULL;
-  if (spec && spec->value_type == GST_TYPE_STRUCTURE)
-    g_object_get (element, "stats", &stats, NULL);
-  return stats;
-}
-
 void gtop_gauges_read_totals (GtopNode *node, GstElement *element, gboolean at_rest) {
-  gboolean is_jitter_buffer = gtop_is_a (element, "GstRtpJitterBuffer");
-  gboolean is_app = gtop_is_a (element, "GstAppSink") || gtop_is_a (element, "GstAppSrc");
-  g_autoptr (GstStructure) stats =
-      is_jitter_buffer || gtop_is_a (element, "GstBaseSink") ? read_stats (element) : NULL;
+  gboolean is_jitter_buffer = gtop_is_a (node->traits, GTOP_JITTER_BUFFER);
+  gboolean is_app = gtop_is_a (node->traits, GTOP_APP_SINK) || gtop_is_a (node->traits, GTOP_APP_SRC);
+  g_autoptr (GstStructure) stats = NULL;
+  if (node->traits->has_stats && (is_jitter_buffer || gtop_is_a (node->traits, GTOP_BASE_SINK)))
+    g_object_get (element, "stats", &stats, NULL);
   guint64 late_drops = 0, leaks = 0, lost, late;
   gboolean has_late_drops = stats && gst_structure_get_uint64 (stats, "dropped", &late_drops);
-  gboolean has_leaks = is_app && gtop_read_property (element, "dropped", &leaks); /* since 1.28 */
+  gboolean has_leaks =
+      is_app && gtop_read_property (node->traits, element, GTOP_PROP_DROPPED, &leaks); /* since 1.28 */
   if (at_rest)
     count_leaks (node, element, TRUE);
 

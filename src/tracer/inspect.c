@@ -14,6 +14,7 @@ static void set_description (GtopEntity **slot, const GtopEntity *draft) {
     return;
   g_clear_pointer (slot, gtop_entity_unref);
   *slot = gtop_entity_new (draft);
+  GTOP_ADD (gtop_tracer.changes, 1);
 }
 
 GPtrArray *gtop_list_pads (GstElement *element) {
@@ -125,46 +126,37 @@ static void inspect_pad (const GtopNode *node, GstPad *pad) {
   set_description (&port->description, &draft);
 }
 
-static gboolean runs_callbacks (GstElement *element) {
-  guint handoff = g_signal_lookup ("handoff", G_OBJECT_TYPE (element));
-  return gtop_is_a (element, "GstAppSink") || gtop_is_a (element, "GstAppSrc") ||
-         (handoff && g_signal_has_handler_pending (element, handoff, 0, FALSE));
+static gboolean runs_callbacks (const GtopTraits *traits, GstElement *element) {
+  return gtop_is_a (traits, GTOP_APP_SINK) || gtop_is_a (traits, GTOP_APP_SRC) ||
+         (traits->handoff && g_signal_has_handler_pending (element, traits->handoff, 0, FALSE));
 }
 
-static gboolean is_set (GstElement *element, const char *property) {
+static gboolean is_set (const GtopTraits *traits, GstElement *element, GtopProp property) {
   guint64 value;
-  return gtop_read_property (element, property, &value) && value > 0;
+  return gtop_read_property (traits, element, property, &value) && value > 0;
 }
 
-static gboolean is_leaky (GstElement *element) {
-  if (gtop_is_a (element, "GstAppSink"))
-    return (is_set (element, "drop") || is_set (element, "leaky-type")) &&
-           (is_set (element, "max-buffers") || is_set (element, "max-bytes") || is_set (element, "max-time"));
-  return is_set (element, gtop_is_a (element, "GstAppSrc") ? "leaky-type" : "leaky");
+static gboolean is_leaky (const GtopTraits *traits, GstElement *element) {
+  if (gtop_is_a (traits, GTOP_APP_SINK))
+    return (is_set (traits, element, GTOP_PROP_DROP) || is_set (traits, element, GTOP_PROP_LEAKY_TYPE)) &&
+           (is_set (traits, element, GTOP_PROP_MAX_BUFFERS) ||
+            is_set (traits, element, GTOP_PROP_MAX_BYTES) || is_set (traits, element, GTOP_PROP_MAX_TIME));
+  return is_set (traits, element, gtop_is_a (traits, GTOP_APP_SRC) ? GTOP_PROP_LEAKY_TYPE : GTOP_PROP_LEAKY);
 }
 
-static guint32 element_flags (const GtopNode *node, GstElement *element) {
-  const char *class = gst_element_get_metadata (element, GST_ELEMENT_METADATA_KLASS);
-  gboolean is_codec =
-      class && (strstr (class, "Encoder") || strstr (class, "Decoder") || strstr (class, "Muxer") ||
-                strstr (class, "Demuxer") || strstr (class, "Parser") || strstr (class, "Depayloader"));
-  return (GTOP_LOAD (node->live) ? GTOP_LIVE : 0) | (is_set (element, "sync") ? GTOP_SYNCS : 0) |
-         (is_leaky (element) ? GTOP_LEAKY : 0) | (runs_callbacks (element) ? GTOP_CALLBACKS : 0) |
-         (is_codec ? GTOP_CODEC : 0) | (class && strstr (class, "Hardware") ? GTOP_HARDWARE : 0) |
-         (class && strstr (class, "Sink") && strstr (class, "Video") ? GTOP_DISPLAY : 0);
-}
-
-static void describe_threads (GtopEntity *draft, GstElement *element) {
-  static const char *const names[] = { "n-threads", "max-threads", "threads", "multi-thread" };
-  guint64 threads;
-  for (guint i = 0; i < G_N_ELEMENTS (names) && !draft->thread_property; i++) {
-    const GParamSpec *spec = g_object_class_find_property (G_OBJECT_GET_CLASS (element), names[i]);
-    if (spec && spec->value_type != G_TYPE_BOOLEAN && (spec->flags & G_PARAM_WRITABLE) &&
-        gtop_read_property (element, names[i], &threads)) {
-      draft->thread_property = (char *) names[i];
-      draft->threads = (guint32) threads;
-    }
+static void describe_settings (GtopEntity *draft, GtopNode *node, GstElement *element) {
+  const GtopTraits *traits = node->traits;
+  guint64 threads, ring_us;
+  draft->flags = traits->class_flags | (GTOP_LOAD (node->live) ? GTOP_LIVE : 0) |
+                 (is_set (traits, element, GTOP_PROP_SYNC) ? GTOP_SYNCS : 0) |
+                 (is_leaky (traits, element) ? GTOP_LEAKY : 0) |
+                 (runs_callbacks (traits, element) ? GTOP_CALLBACKS : 0);
+  if (gtop_read_property (traits, element, GTOP_PROP_THREADS, &threads)) {
+    draft->thread_property = (char *) traits->specs[GTOP_PROP_THREADS]->name;
+    draft->threads = (guint32) threads;
   }
+  if (gtop_read_property (traits, element, GTOP_PROP_BUFFER_TIME, &ring_us))
+    GTOP_STORE (node->has_short_ring, ring_us < SHORT_RING_US);
 }
 
 static void describe_pipeline (GtopEntity *draft, const GtopNode *node, GstElement *element) {
@@ -190,13 +182,8 @@ static void inspect_element (GtopNode *node, GstElement *element) {
                        .latency_ms = GTOP_LOAD (node->latency_ms),
                        .name = name,
                        .type = factory ? GST_OBJECT_NAME (factory) : (char *) G_OBJECT_TYPE_NAME (element) };
-  if (node->role != GTOP_ROLE_BIN) {
-    draft.flags = element_flags (node, element);
-    describe_threads (&draft, element);
-    guint64 ring_us;
-    GTOP_STORE (node->has_short_ring,
-                gtop_read_property (element, "buffer-time", &ring_us) && ring_us < SHORT_RING_US);
-  }
+  if (node->role != GTOP_ROLE_BIN)
+    describe_settings (&draft, node, element);
   if (!parent)
     describe_pipeline (&draft, node, element);
   set_description (&node->description, &draft);

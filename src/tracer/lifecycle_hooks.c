@@ -128,7 +128,7 @@ static void on_change_state_post (GObject *tracer, guint64 now, GstElement *elem
   if (change == GST_STATE_CHANGE_READY_TO_PAUSED && result == GST_STATE_CHANGE_NO_PREROLL &&
       (node->role == GTOP_ROLE_SOURCE || node->role == GTOP_ROLE_BIN)) {
     GTOP_STORE (node->live, TRUE);
-    if (!gtop_is_a (element, "GstAppSrc"))
+    if (!gtop_is_a (node->traits, GTOP_APP_SRC))
       GTOP_STORE (node->loop_activity, GTOP_DOING_CLOCK);
   }
   if (node->role != GTOP_ROLE_BIN &&

@@ -35,22 +35,6 @@ GPtrArray *gtop_copy_list (const GPtrArray *list, GDestroyNotify unref) {
   return copy;
 }
 
-gboolean gtop_is_a (gpointer object, const char *type_name) {
-  GType type = g_type_from_name (type_name);
-  return type && g_type_is_a (G_OBJECT_TYPE (object), type);
-}
-
-gboolean gtop_read_property (gpointer object, const char *name, guint64 *out) {
-  GParamSpec *spec = g_object_class_find_property (G_OBJECT_GET_CLASS (object), name);
-  if (!spec || !(spec->flags & G_PARAM_READABLE) ||
-      !g_value_type_transformable (spec->value_type, G_TYPE_INT64))
-    return FALSE;
-  g_auto (GValue) value = G_VALUE_INIT;
-  g_object_get_property (object, name, g_value_init (&value, G_TYPE_INT64));
-  *out = (guint64) MAX (g_value_get_int64 (&value), 0);
-  return TRUE;
-}
-
 static gboolean has_several_inputs (GstElement *element) {
   for (GList *l = gst_element_get_pad_template_list (element); l; l = l->next)
     if (GST_PAD_TEMPLATE_DIRECTION (l->data) == GST_PAD_SINK &&
@@ -66,27 +50,27 @@ static gboolean can_have_pads (GstElement *element, GstPadDirection direction) {
   return (direction == GST_PAD_SRC ? element->numsrcpads : element->numsinkpads) > 0;
 }
 
-static GtopRole role_of (GstElement *element) {
-  static const char *const queues[] = { "GstQueue", "GstQueue2", "GstMultiQueue", "GstDownloadBuffer",
-                                        "GstRtpJitterBuffer" };
+static GtopRole role_of (GstElement *element, const GtopTraits *traits) {
+  static const GtopFamily queues[] = { GTOP_PLAIN_QUEUE, GTOP_QUEUE2, GTOP_MULTI_QUEUE, GTOP_DOWNLOAD_BUFFER,
+                                       GTOP_JITTER_BUFFER };
   if (GST_IS_BIN (element))
     return GTOP_ROLE_BIN;
   for (guint i = 0; i < G_N_ELEMENTS (queues); i++)
-    if (gtop_is_a (element, queues[i]))
+    if (gtop_is_a (traits, queues[i]))
       return GTOP_ROLE_QUEUE;
   if (!can_have_pads (element, GST_PAD_SINK))
     return GTOP_ROLE_SOURCE;
   if (!can_have_pads (element, GST_PAD_SRC))
     return GTOP_ROLE_SINK;
-  if (gtop_is_a (element, "GstAggregator"))
+  if (gtop_is_a (traits, GTOP_AGGREGATOR))
     return GTOP_ROLE_AGGREGATOR;
   return has_several_inputs (element) ? GTOP_ROLE_MERGER : GTOP_ROLE_FILTER;
 }
 
-static GtopActivity input_activity_of (GstElement *element, GtopRole role) {
+static GtopActivity input_activity_of (const GtopTraits *traits, GtopRole role) {
   if (role == GTOP_ROLE_QUEUE || role == GTOP_ROLE_AGGREGATOR || role == GTOP_ROLE_MERGER)
     return GTOP_DOING_BLOCKED;
-  return gtop_is_a (element, "GstAudioBaseSink") ? GTOP_DOING_CLOCK : GTOP_DOING_WORK;
+  return gtop_is_a (traits, GTOP_AUDIO_SINK) ? GTOP_DOING_CLOCK : GTOP_DOING_WORK;
 }
 
 static void node_finalize (gpointer data) {
@@ -118,16 +102,16 @@ static void element_finalized (gpointer data) {
 static GtopNode *node_new (GstElement *element) {
   GtopNode *self = g_atomic_rc_box_new0 (GtopNode);
   self->id = gtop_next_id ();
-  self->role = role_of (element);
+  self->traits = gtop_traits_of (element);
+  self->role = role_of (element, self->traits);
   GstElementFactory *factory = gst_element_get_factory (element);
   self->plugin =
       factory ? g_intern_string (gst_plugin_feature_get_plugin_name (GST_PLUGIN_FEATURE (factory))) : NULL;
-  self->input_activity = input_activity_of (element, self->role);
-  self->has_lanes = gtop_is_a (element, "GstMultiQueue");
+  self->input_activity = input_activity_of (self->traits, self->role);
+  self->has_lanes = gtop_is_a (self->traits, GTOP_MULTI_QUEUE);
   self->has_level =
-      self->has_lanes || (self->role != GTOP_ROLE_BIN &&
-                          g_object_class_find_property (G_OBJECT_GET_CLASS (element), "current-level-bytes"));
-  self->loop_activity = self->role == GTOP_ROLE_SOURCE && !gtop_is_a (element, "GstAppSrc")
+      self->has_lanes || (self->role != GTOP_ROLE_BIN && self->traits->specs[GTOP_PROP_LEVEL_BYTES]);
+  self->loop_activity = self->role == GTOP_ROLE_SOURCE && !gtop_is_a (self->traits, GTOP_APP_SRC)
                             ? GTOP_DOING_WORK
                             : GTOP_DOING_STARVED;
   g_weak_ref_init (&self->element, element);
@@ -234,6 +218,7 @@ void gtop_node_set_running (GtopNode *self, gboolean is_running, guint64 now) {
     self->ran_ns = gtop_node_ran_ns (self, now);
     self->running_since = is_running ? now : 0;
     GTOP_STORE (self->started, TRUE);
+  GTOP_ADD (gtop_tracer.changes, 1);
   }
   __atomic_add_fetch (&self->flushes, 1, __ATOMIC_RELAXED);
   gint64 deadline_us = g_get_monotonic_time () + LOAN_PATIENCE_US;

@@ -4,8 +4,7 @@
 
 #include "probe/proc.h"
 #include "record/tick.h"
-
-#include <gst/gst.h>
+#include "tracer/traits.h"
 
 /* What a thread is doing for an element. It decides what time off the CPU is called. */
 typedef enum {
@@ -28,6 +27,7 @@ typedef struct {
   /* Fixed at creation. */
   guint32 id;
   GtopRole role;
+  const GtopTraits *traits;
   const char *plugin;          /* interned; nullable */
   GtopActivity input_activity; /* while it is handed something */
   gboolean has_lanes;          /* a multiqueue */
@@ -85,6 +85,7 @@ typedef struct {
   guint64 untracked;    /* past the limits */
   guint64 clock_offset; /* CLOCK_MONOTONIC minus the hooks' clock */
   guint64 first_thread_at;
+  guint32 changes;        /* counts starts, stops and new descriptions */
   gboolean startup_ended; /* asks the collector for an extra tick */
   gboolean forked;        /* this is a child of the traced process: do nothing */
 } GtopTracerState;
@@ -134,8 +135,3 @@ void gtop_port_unref (gpointer self);
 /* Returns: (transfer full): a copy of one of the tracer's lists, with a reference to each member. Takes the
  * lock. */
 GPtrArray *gtop_copy_list (const GPtrArray *list, GDestroyNotify unref);
-
-/* Tests a type by name, so that no library beyond the core is linked. */
-gboolean gtop_is_a (gpointer object, const char *type_name);
-/* Reads an integer, boolean or enum property of any width; a negative value reads as 0. */
-gboolean gtop_read_property (gpointer object, const char *name, guint64 *out);

@@ -11,7 +11,9 @@
 
 #include <unistd.h>
 
-#define SAMPLE_INTERVAL_NS (50 * GTOP_MS)
+#define SAMPLE_INTERVAL_NS (100 * GTOP_MS)
+#define WATCHFUL_INTERVAL_NS (50 * GTOP_MS) /* while a sink pad has probes, and for the first figures */
+#define YOUTH_NS (3 * GTOP_SECOND)
 #define PROBE_INTERVAL_NS (10 * GTOP_MS) /* while a probe has lately been caught running */
 #define SAMPLE_BUDGET_NS (50 * GTOP_US)  /* of CPU; a dearer round is followed by a longer rest */
 
@@ -22,6 +24,8 @@ struct GtopSurvey {
   GtopThermal *thermal;
   GtopGpus *gpus;
   GRand *jitter;
+  GPtrArray *gauged, *probed; /* the nodes and ports to sample, so that no round goes through them all */
+  guint32 listed_changes;
 };
 
 static guint64 read_cores (guint *millicores) {
@@ -47,6 +51,8 @@ GtopSurvey *gtop_survey_new (void) {
   self->reported_idle = read_cores (&millicores);
   self->thermal = gtop_thermal_new ("");
   self->gpus = gtop_gpus_new (0, next_id, NULL);
+  self->gauged = g_ptr_array_new_with_free_func (gtop_node_unref);
+  self->probed = g_ptr_array_new_with_free_func (gtop_port_unref);
   self->jitter = g_rand_new_with_seed (1);
   return self;
 }
@@ -56,29 +62,40 @@ void gtop_survey_free (GtopSurvey *self) {
   g_clear_pointer (&self->thermal, gtop_thermal_free);
   gtop_gpus_free (self->gpus);
   g_rand_free (self->jitter);
+  g_ptr_array_unref (self->gauged);
+  g_ptr_array_unref (self->probed);
   g_free (self);
 }
 
-/* Returns: (transfer full): the running nodes, or with @gauged_only those that have a level to read. */
-static GPtrArray *list_running (gboolean gauged_only) {
+/* Returns: (transfer full) */
+static GPtrArray *list_running (void) {
   GPtrArray *nodes = g_ptr_array_new_with_free_func (gtop_node_unref);
   GTOP_LOCKED;
   GTOP_EACH (GtopNode, node, gtop_tracer.nodes)
-    if (node->running_since && (node->has_level || !gauged_only))
+    if (node->running_since)
       g_ptr_array_add (nodes, g_atomic_rc_box_acquire (node));
   return nodes;
 }
 
+static void update_lists (GtopSurvey *self) {
+  guint32 changes = GTOP_ACQUIRE (gtop_tracer.changes);
+  if (changes == self->listed_changes)
+    return;
+  self->listed_changes = changes;
+  g_ptr_array_set_size (self->gauged, 0);
+  g_ptr_array_set_size (self->probed, 0);
+  GTOP_LOCKED;
+  GTOP_EACH (GtopNode, node, gtop_tracer.nodes)
+    if (node->running_since && node->has_level)
+      g_ptr_array_add (self->gauged, g_atomic_rc_box_acquire (node));
+  GTOP_EACH (GtopPort, port, gtop_tracer.ports)
+    if (!port->dead && !port->is_proxy && port->description &&
+        (port->description->flags & (GTOP_PROBED | GTOP_OUTPUT)) == GTOP_PROBED)
+      g_ptr_array_add (self->probed, g_atomic_rc_box_acquire (port));
+}
+
 static void sample_probes (GtopSurvey *self, guint64 elapsed) {
-  g_autoptr (GPtrArray) ports = g_ptr_array_new_with_free_func (gtop_port_unref);
-  {
-    GTOP_LOCKED;
-    GTOP_EACH (GtopPort, port, gtop_tracer.ports)
-      if (GTOP_LOAD (port->has_probes) && !port->is_proxy && port->description &&
-          !(port->description->flags & GTOP_OUTPUT))
-        g_ptr_array_add (ports, g_atomic_rc_box_acquire (port));
-  }
-  GTOP_EACH (GtopPort, port, ports) {
+  GTOP_EACH (GtopPort, port, self->probed) {
     g_autoptr (GstPad) pad = g_weak_ref_get (&port->pad);
     if (!pad || !gtop_pad_is_in_probe (pad))
       continue;
@@ -93,8 +110,8 @@ guint64 gtop_survey_sample (GtopSurvey *self) {
   gtop_episodes_judge ();
   guint64 cpu_before = gtop_clock_ns (CLOCK_THREAD_CPUTIME_ID);
   self->last_sample_at += elapsed_ms * GTOP_MS;
-  g_autoptr (GPtrArray) nodes = list_running (TRUE);
-  GTOP_EACH (GtopNode, node, nodes) {
+  update_lists (self);
+  GTOP_EACH (GtopNode, node, self->gauged) {
     g_auto (GtopLoan) loan = gtop_loan_begin (node);
     if (loan.element)
       gtop_gauges_sample (node, loan.element, elapsed_ms);
@@ -102,8 +119,9 @@ guint64 gtop_survey_sample (GtopSurvey *self) {
   sample_probes (self, elapsed_ms * GTOP_MS);
   gtop_gpus_sample (self->gpus);
 
-  guint64 interval =
-      self->probe_seen_at && now < self->probe_seen_at + GTOP_SECOND ? PROBE_INTERVAL_NS : SAMPLE_INTERVAL_NS;
+  guint64 interval = self->probe_seen_at && now < self->probe_seen_at + GTOP_SECOND ? PROBE_INTERVAL_NS
+                     : self->probed->len > 0 || now < self->origin + YOUTH_NS       ? WATCHFUL_INTERVAL_NS
+                                                                                    : SAMPLE_INTERVAL_NS;
   guint64 affordable = (gtop_clock_ns (CLOCK_THREAD_CPUTIME_ID) - cpu_before) * interval / SAMPLE_BUDGET_NS;
   /* An even beat could stay in step with the frame rate, and always catch the same moment of a frame. */
   return (guint64) ((double) MAX (interval, affordable) * g_rand_double_range (self->jitter, 0.5, 1.5));
@@ -201,7 +219,7 @@ static void collect_process (GtopSurvey *self, GtopTick *tick, guint64 elapsed) 
 }
 
 static void inspect_running (gboolean at_rest) {
-  g_autoptr (GPtrArray) nodes = list_running (FALSE);
+  g_autoptr (GPtrArray) nodes = list_running ();
   GTOP_EACH (GtopNode, node, nodes) {
     g_auto (GtopLoan) loan = gtop_loan_begin (node);
     if (loan.element)
