@@ -26,6 +26,8 @@ typedef enum {
        item##_at = GSIZE_TO_POINTER (GPOINTER_TO_SIZE (item##_at) + 1))
 // NOLINTEND(bugprone-macro-parentheses)
 
+#define GTOP_ALWAYS_INLINE inline __attribute__ ((always_inline))
+
 /* For a value with one writer and readers on other threads: never torn, and no dearer than a plain access. */
 #define GTOP_LOAD(place) __atomic_load_n (&(place), __ATOMIC_RELAXED)
 #define GTOP_STORE(place, value) __atomic_store_n (&(place), (value), __ATOMIC_RELAXED)

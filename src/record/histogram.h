@@ -58,6 +58,7 @@ typedef struct {
 /* One thread adds and one other may drain, with no lock. All zeroes is an empty tally. */
 typedef struct {
   guint64 sum, max;
+  guint last_bucket;
   GtopOctave *octaves[GTOP_OCTAVES]; /* each made on first use */
   guint64 drained_sum;
 } GtopTally;
@@ -71,10 +72,22 @@ static inline void gtop_tally_add (GtopTally *self, guint64 total_ns, guint32 co
   GtopOctave *octave = self->octaves[bucket / GTOP_OCTAVE_BUCKETS];
   if (G_UNLIKELY (!octave))
     octave = gtop_tally_grow (self, bucket / GTOP_OCTAVE_BUCKETS);
+  self->last_bucket = bucket;
   GTOP_ADD (self->sum, total_ns);
   if (G_UNLIKELY (ns > GTOP_LOAD (self->max)))
     GTOP_STORE (self->max, ns);
   GTOP_ADD (octave->counts[bucket % GTOP_OCTAVE_BUCKETS], count);
+}
+
+/* For the adding thread: starts to fetch what adding a value like the last will touch. GCC drops a call
+ * that does nothing else, unless it is inlined. */
+static GTOP_ALWAYS_INLINE void gtop_tally_prefetch (const GtopTally *self) {
+  const GtopOctave *octave = self->octaves[self->last_bucket / GTOP_OCTAVE_BUCKETS];
+  if (octave) {
+    __builtin_prefetch (octave->counts, 1);
+    __builtin_prefetch (octave->counts + GTOP_OCTAVE_BUCKETS / 2, 1);
+    __builtin_prefetch (octave->counts + GTOP_OCTAVE_BUCKETS - 1, 1);
+  }
 }
 
 /* Merges what was added since the last drain into @into. */

@@ -1,19 +1,11 @@
 /* The hot path: two of these hooks run for every buffer at every pad. */
 #include "tracer/hooks.h"
 
-#include "tracer/route.h"
+#include "tracer/latency.h"
 #include "tracer/stagger.h"
-#include "tracer/transit.h"
 
-/* Latency is followed for every buffer up to 2,000 a second and in bursts of 200, and sampled above that. */
-#define TRACE_INTERVAL_NS (500 * GTOP_US)
-#define TRACE_BURST_NS (100 * GTOP_MS)
-#define STAY_JUMP_NS (20 * GTOP_MS)
-
-#define ALWAYS_INLINE inline __attribute__ ((always_inline))
-
-static ALWAYS_INLINE void count (GtopRoute *route, guint64 now, guint buffers, guint64 bytes,
-                                 GstClockTime duration) {
+static GTOP_ALWAYS_INLINE void count (GtopRoute *route, guint64 now, guint buffers, guint64 bytes,
+                                      GstClockTime duration) {
   guint64 gap = now - route->last_at;
   if (G_UNLIKELY (gap > GTOP_LOAD (route->longest_gap)) && route->last_at)
     GTOP_STORE (route->longest_gap, gap);
@@ -71,54 +63,6 @@ static void prepare_fresh (GtopRoute *route, GstPad *pad, GstBuffer *first, guin
       segment && segment->format == GST_FORMAT_TIME ? segment->start + segment->offset - segment->base : 0;
 }
 
-/* What stays the same of a buffer across an element: its running time or, lacking one, the buffer itself. A
- * queue hands on the very buffer, which tells apart the packets of one frame. Never 0. */
-static ALWAYS_INLINE guint64 key_of (const GtopRoute *route, const GstBuffer *buffer, gboolean in_queue) {
-  if (GST_BUFFER_PTS_IS_VALID (buffer) && !in_queue)
-    return (GST_BUFFER_PTS (buffer) - route->segment_offset) << 1 | 1;
-  return (GPOINTER_TO_SIZE (buffer) + GST_BUFFER_PTS (buffer) * 31 + GST_BUFFER_OFFSET (buffer) * 1021) << 1 |
-         1;
-}
-
-static ALWAYS_INLINE gboolean is_due (GtopRoute *route, guint64 now) {
-  if (G_LIKELY (now < route->next_trace_at))
-    return FALSE;
-  route->next_trace_at = MAX (route->next_trace_at, gtop_minus (now, TRACE_BURST_NS)) + TRACE_INTERVAL_NS;
-  return TRUE;
-}
-
-/* Ends the buffer's stay in the sender. Returns when it left its source, or 0. */
-static guint64 trace_departure (const GtopFrame *sender, GtopRoute *route, const GstBuffer *buffer,
-                                guint64 now) {
-  if (!route->caller)
-    return sender->traced ? sender->born : 0;
-  if (route->from_source ||
-      (sender->kind == GTOP_FRAME_LOOP && GTOP_LOAD (route->caller->node->loop_activity) == GTOP_DOING_WORK))
-    return is_due (route, now) ? now : 0;
-  guint64 key = key_of (route, buffer, route->from_queue);
-  GtopPassage passage;
-  route->holds |= sender->traced && sender->key != key;
-  if (route->feeder && gtop_transit_take (&route->feeder->transit, key, &passage)) {
-    guint64 stay = gtop_minus (now, passage.entered);
-    gtop_tally_add (&route->caller->latency, stay, 1);
-    if (G_UNLIKELY (stay > route->last_stay + STAY_JUMP_NS))
-      GTOP_STORE (route->caller->stay_jumped_at, now);
-    route->last_stay = stay;
-    return passage.born;
-  }
-  /* A tee's later branches, or the later packets of a frame. */
-  return sender->traced && sender->key == key ? sender->born : 0;
-}
-
-static void trace_arrival (GtopFrame *frame, GtopRoute *route, const GstBuffer *buffer, guint64 now,
-                           guint64 born) {
-  frame->traced = TRUE;
-  frame->key = key_of (route, buffer, route->to_queue);
-  frame->born = born;
-  if (route->follows_latency)
-    gtop_transit_put (&route->far->transit, &(GtopPassage){ frame->key, now, born });
-}
-
 static void hand_over (GtopFrame *frame, const GtopRoute *route, guint buffers) {
   frame->cell = route->callee;
   frame->activity = route->activity;
@@ -146,8 +90,8 @@ static void enter_probes (GtopThread *thread, GtopRoute *route, GstPad *pad, gui
   gtop_thread_resume (thread);
 }
 
-static ALWAYS_INLINE void push_pre (guint64 now, GstPad *pad, GstBuffer *first, guint buffers, guint64 bytes,
-                                    GstClockTime duration) {
+static GTOP_ALWAYS_INLINE void push_pre (guint64 now, GstPad *pad, GstBuffer *first, guint buffers,
+                                         guint64 bytes, GstClockTime duration) {
   GtopThread *thread = gtop_thread;
   if (G_UNLIKELY (!thread) && !(thread = gtop_thread_begin (now)))
     return;
@@ -162,12 +106,12 @@ static ALWAYS_INLINE void push_pre (guint64 now, GstPad *pad, GstBuffer *first, 
   if (G_UNLIKELY (route->fresh))
     prepare_fresh (route, pad, first, buffers, now);
 
-  const GtopFrame *sender = thread->top;
+  GtopFrame *sender = thread->top;
   guint64 born = 0;
   if (G_UNLIKELY (sender->kind != GTOP_FRAME_BUFFER || sender->traced || route->holds)) {
     if (sender->kind == GTOP_FRAME_LOOP && route->caller)
       note_loop_output (thread, route, buffers);
-    born = trace_departure (sender, route, first, now);
+    born = gtop_latency_depart (sender, route, first, now);
     if (G_UNLIKELY (GTOP_LOAD (gtop_stagger_mode)) && route->caller) {
       gtop_stagger (thread, route->caller, now);
       sender = thread->top; /* the stack may have moved */
@@ -182,8 +126,8 @@ static ALWAYS_INLINE void push_pre (guint64 now, GstPad *pad, GstBuffer *first, 
   } else {
     frame = gtop_thread_enter (thread, pad, GTOP_FRAME_BUFFER, sender->cell, GTOP_DOING_WORK);
   }
-  if (G_UNLIKELY (born || is_due (route, now)))
-    trace_arrival (frame, route, first, now, born);
+  if (G_UNLIKELY (born || gtop_latency_is_due (route, now)))
+    gtop_latency_arrive (frame, route, first, now, born);
   if (G_UNLIKELY (GTOP_LOAD (pad->num_probes) ||
                   (!route->callee && route->far && GTOP_LOAD (route->far->has_probes))))
     enter_probes (thread, route, pad, buffers);
@@ -233,10 +177,9 @@ static void on_push_post (GObject *tracer, guint64 now, GstPad *pad, GstFlowRetu
   if (G_UNLIKELY (!thread))
     return;
   const GtopFrame *frame = gtop_thread_leave (thread, pad, GTOP_FRAME_BUFFER, now);
-  if (G_UNLIKELY (frame && frame->traced) && frame->samples && frame->cell->node->role == GTOP_ROLE_SINK) {
-    if (frame->born)
-      gtop_tally_add (&frame->cell->latency, now - frame->born, 1);
-    if (GTOP_LOAD (gtop_stagger_mode))
+  if (G_UNLIKELY (frame && frame->traced)) {
+    gtop_latency_return (thread, frame, now);
+    if (frame->traced == GTOP_TRACED_TO_SINK && GTOP_LOAD (gtop_stagger_mode))
       gtop_stagger (thread, frame->cell, now);
   }
   if (G_UNLIKELY (result != GST_FLOW_OK))

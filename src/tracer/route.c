@@ -120,8 +120,9 @@ static void describe_callee (GtopRoute *self, const GtopNode *node) {
   self->activity = node->input_activity;
   self->yields_sample = node->role != GTOP_ROLE_AGGREGATOR;
   self->to_queue = node->role == GTOP_ROLE_QUEUE;
-  self->follows_latency = node->role != GTOP_ROLE_SINK;
-  if (node->role == GTOP_ROLE_SINK)
+  self->to_sink = node->role == GTOP_ROLE_SINK;
+  self->follows_latency = !self->to_sink;
+  if (self->to_sink)
     self->notable_gap = GTOP_NOTABLE_NS;
 }
 

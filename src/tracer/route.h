@@ -19,7 +19,7 @@ struct GtopRoute {
   guint8 activity;        /* GtopActivity of the callee */
   guint8 fresh;           /* buffers still to be treated as the first after caps or a segment */
   guint8 holds;           /* the caller has put out a buffer other than the one it was being handed */
-  guint8 yields_sample, from_source, from_queue, to_queue, follows_latency;
+  guint8 yields_sample, from_source, from_queue, to_queue, to_sink, follows_latency;
   GtopPort *feeder; /* owned; the caller's input that leads here, where there is just one */
 
   GtopPort *near, *far; /* owned; the pad's port and its peer's, which may be NULL */

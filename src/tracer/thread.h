@@ -5,6 +5,7 @@
 #include "probe/effort.h"
 #include "tracer/flight.h"
 #include "tracer/phase.h"
+#include "tracer/transit.h"
 
 /* A slice shorter than this is taken as all CPU, since reading the CPU clock is a system call. Where a wait
  * is expected the bar is lower, as a hand-over between threads can be that quick. */
@@ -19,6 +20,8 @@ typedef struct {
 typedef struct {
   guint64 work;    /* running total of what counts towards proctime; the thread's alone */
   guint32 element; /* its node's id, or 0 */
+  gboolean passes; /* it pushed the last buffer that was followed from within the call that brought it */
+  gconstpointer last_route; /* out of it; only to prefetch, as it may be gone */
   GtopSpent spent[GTOP_N_ACTIVITIES];
   GtopTally proctime, latency;
   guint64 work_at_output; /* @work when its loop last pushed */
@@ -47,19 +50,29 @@ typedef enum {
 
 typedef struct GtopRoute GtopRoute;
 
+/* How far the latency of a frame's buffer is being followed. */
+typedef enum {
+  GTOP_UNTRACED,
+  GTOP_TRACED,
+  GTOP_TRACED_TO_SINK,
+  GTOP_TRACED_IN_FRAME, /* not in the element's table, since it is expected to leave before the call returns
+                         */
+  GTOP_TRACED_THROUGH,  /* and it has */
+} GtopTraced;
+
 /* A call into an element that has not returned yet. */
 typedef struct {
   gconstpointer pad; /* with @kind, pairs a post hook with its pre hook */
   GtopCell *cell;
   guint8 kind;     /* GtopFrameKind */
   guint8 activity; /* GtopActivity */
-  guint8 traced;   /* the buffer's latency is being followed, and the last two members are set */
+  guint8 traced;   /* GtopTraced; unless it is untraced, @passage is set */
   guint8 watched;  /* it may start worker threads */
   guint32 samples; /* how many proctime samples it yields */
   guint64 work_at_entry;
   GtopRoute *held;   /* set while source-pad probes run, before the receiver has the buffer */
   GtopCell *plugged; /* of a watched frame: the element that was last started inside it */
-  guint64 key, born;
+  GtopPassage passage;
 } GtopFrame;
 
 typedef struct {
