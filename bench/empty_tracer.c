@@ -1,4 +1,4 @@
-/* The tracer "empty": two push hooks that do nothing. What it costs is what GStreamer charges any tracer. */
+/* The tracer "empty": push hooks that do nothing. What it costs is what GStreamer charges any tracer. */
 #include <gst/gst.h>
 
 typedef GstTracer EmptyTracer;
@@ -6,7 +6,7 @@ typedef GstTracerClass EmptyTracerClass;
 GType empty_tracer_get_type (void);
 G_DEFINE_TYPE (EmptyTracer, empty_tracer, GST_TYPE_TRACER)
 
-static void on_push_pre (GObject *tracer, guint64 now, GstPad *pad, GstBuffer *buffer) {
+static void on_push_pre (GObject *tracer, guint64 now, GstPad *pad, gpointer buffer_or_list) {
 }
 
 static void on_push_post (GObject *tracer, guint64 now, GstPad *pad, GstFlowReturn result) {
@@ -18,6 +18,8 @@ static void empty_tracer_class_init (EmptyTracerClass *class) {
 static void empty_tracer_init (EmptyTracer *self) {
   gst_tracing_register_hook (self, "pad-push-pre", G_CALLBACK (on_push_pre));
   gst_tracing_register_hook (self, "pad-push-post", G_CALLBACK (on_push_post));
+  gst_tracing_register_hook (self, "pad-push-list-pre", G_CALLBACK (on_push_pre));
+  gst_tracing_register_hook (self, "pad-push-list-post", G_CALLBACK (on_push_post));
 }
 
 static gboolean plugin_init (GstPlugin *plugin) {

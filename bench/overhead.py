@@ -9,6 +9,7 @@ import tempfile
 from common import GST_TOP, environment, measure
 
 PUSHES = 2_000_000
+LIST_LENGTH = 32
 SLOW_TRACER_DIVISOR = 20  # they get fewer pushes, or a run would take minutes
 
 
@@ -29,12 +30,14 @@ def tracers(scratch: str, peers: bool) -> dict[str, dict[str, str]]:
 
 
 def chain(shape: str, length: int, buffers: int) -> list[str]:
-    links = ["identity"] * length
+    source, links = "fakesrc", ["identity"] * length
+    if shape == "lists":  # identity would take them apart
+        source, links = f"costsrc list={LIST_LENGTH}", ["tee"] * length
     if shape == "threads":
         links[length // 2] = "queue"
     if shape == "bins":
         links = ["bin.( identity )"] * length
-    return ["gst-launch-1.0", "-q", *" ! ".join([f"fakesrc num-buffers={buffers}", *links, "fakesink"]).split()]
+    return ["gst-launch-1.0", "-q", *" ! ".join([f"{source} num-buffers={buffers}", *links, "fakesink"]).split()]
 
 
 def per_push(shape: str, length: int, rounds: int, peers: bool) -> None:
@@ -88,8 +91,8 @@ def main() -> None:
     parser.add_argument(
         "what",
         nargs="*",
-        default=["chain", "threads", "bins", "transcode"],
-        help="any of chain, threads, bins and transcode (default: all)",
+        default=["chain", "threads", "bins", "lists", "transcode"],
+        help="any of chain, threads, bins, lists and transcode (default: all)",
     )
     parser.add_argument("--rounds", type=int, default=11)
     parser.add_argument("--no-peers", action="store_true", help="compare with the empty hooks only")

@@ -141,11 +141,23 @@ static void on_push_pre (GObject *tracer, guint64 now, GstPad *pad, GstBuffer *b
   push_pre (now, pad, buffer, 1, gst_buffer_get_size (buffer), GST_BUFFER_DURATION (buffer));
 }
 
+/* Adding up a list costs more than all the rest, and tees, ghost pads and most RTP elements hand on the one
+ * they got. Its ends are measured again, in case it was changed on the way. */
+static guint64 size_of_list (GtopThread *thread, GstPad *pad, GstBufferList *list, GstBuffer *first,
+                             guint length) {
+  GtopListSize *known = &thread->list_size;
+  gsize ends = gst_buffer_get_size (first) + gst_buffer_get_size (gst_buffer_list_get (list, length - 1));
+  if (known->list != list || known->length != length || known->ends != ends)
+    *known = (GtopListSize){ list, pad, length, ends, gst_buffer_list_calculate_size (list) };
+  return known->bytes;
+}
+
 static void on_push_list_pre (GObject *tracer, guint64 now, GstPad *pad, GstBufferList *list) {
   guint length = gst_buffer_list_length (list);
-  if (length > 0)
-    push_pre (now, pad, gst_buffer_list_get (list, 0), length, gst_buffer_list_calculate_size (list),
-              GST_CLOCK_TIME_NONE);
+  GtopThread *thread = gtop_thread ? gtop_thread : gtop_thread_begin (now);
+  GstBuffer *first = thread && length > 0 ? gst_buffer_list_get (list, 0) : NULL;
+  if (first)
+    push_pre (now, pad, first, length, size_of_list (thread, pad, list, first, length), GST_CLOCK_TIME_NONE);
 }
 
 static void on_chain_pre (GObject *tracer, guint64 now, GstPad *pad, gpointer data) {
@@ -184,6 +196,13 @@ static void on_push_post (GObject *tracer, guint64 now, GstPad *pad, GstFlowRetu
   }
   if (G_UNLIKELY (result != GST_FLOW_OK))
     note_loop_result (thread, result);
+}
+
+static void on_push_list_post (GObject *tracer, guint64 now, GstPad *pad, GstFlowReturn result) {
+  GtopThread *thread = gtop_thread;
+  if (thread && thread->list_size.pad == pad)
+    thread->list_size.list = NULL;
+  on_push_post (tracer, now, pad, result);
 }
 
 static void on_pull_pre (GObject *tracer, guint64 now, GstPad *pad, guint64 offset, guint size) {
@@ -291,7 +310,7 @@ void gtop_flow_hooks_register (GstTracer *tracer) {
   gst_tracing_register_hook (tracer, "pad-push-pre", G_CALLBACK (on_push_pre));
   gst_tracing_register_hook (tracer, "pad-push-post", G_CALLBACK (on_push_post));
   gst_tracing_register_hook (tracer, "pad-push-list-pre", G_CALLBACK (on_push_list_pre));
-  gst_tracing_register_hook (tracer, "pad-push-list-post", G_CALLBACK (on_push_post));
+  gst_tracing_register_hook (tracer, "pad-push-list-post", G_CALLBACK (on_push_list_post));
   gst_tracing_register_hook (tracer, "pad-pull-range-pre", G_CALLBACK (on_pull_pre));
   gst_tracing_register_hook (tracer, "pad-pull-range-post", G_CALLBACK (on_pull_post));
   gst_tracing_register_hook (tracer, "pad-push-event-pre", G_CALLBACK (on_event_pre));

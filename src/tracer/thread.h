@@ -80,6 +80,13 @@ typedef struct {
   GtopRoute *route;
 } GtopRouteSlot;
 
+/* A buffer list that has been added up. It holds until its push on @pad returns. */
+typedef struct {
+  gconstpointer list, pad;
+  guint length;
+  gsize ends, bytes; /* of its first and last buffers; of all */
+} GtopListSize;
+
 /* Reference-counted: the thread and the collector hold one each. */
 typedef struct {
   GtopFrame *top;
@@ -91,6 +98,7 @@ typedef struct {
   gsize slot_mask;
   GtopFrame *frames, *frames_end;
   guint64 cpu_mark, cpu_mark_at; /* the last reading of the CPU clock, and when */
+  GtopListSize list_size;
 
   guint used_slots, watched_frames;
   guint kept_cells;    /* by the last tidying */

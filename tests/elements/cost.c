@@ -88,6 +88,13 @@ static GstFlowReturn src_create (GstPushSrc *source, GstBuffer **buffer) {
   GST_BUFFER_PTS (*buffer) = self->count * GST_SECOND / frame_rate (self);
   GST_BUFFER_DURATION (*buffer) = GST_SECOND / frame_rate (self);
   spend (self, self->count++);
+  if (setting (self, LIST)) {
+    GstBufferList *list = gst_buffer_list_new_sized (setting (self, LIST));
+    for (guint i = 1; i < setting (self, LIST); i++)
+      gst_buffer_list_add (list, gst_buffer_ref (*buffer));
+    gst_buffer_list_add (list, g_steal_pointer (buffer));
+    gst_base_src_submit_buffer_list (GST_BASE_SRC (self), list);
+  }
   return GST_FLOW_OK;
 }
 
@@ -103,9 +110,9 @@ static GstStateChangeReturn src_change_state (GstElement *element, GstStateChang
 static void test_cost_src_class_init (TestCostSrcClass *class) {
   settings_install (G_OBJECT_CLASS (class));
   add_any_pad_template (class, GST_PAD_SRC);
-  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (class), "Costly source", "Source",
-                                         "Makes tiny frames for cpu-us and wait-us each; may be live",
-                                         "gst-top");
+  gst_element_class_set_static_metadata (
+      GST_ELEMENT_CLASS (class), "Costly source", "Source",
+      "Makes tiny frames for cpu-us and wait-us each; may be live, or push a list", "gst-top");
   GST_ELEMENT_CLASS (class)->change_state = src_change_state;
   GST_BASE_SRC_CLASS (class)->get_caps = src_caps;
   GST_BASE_SRC_CLASS (class)->get_times = src_times;

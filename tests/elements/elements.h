@@ -18,6 +18,7 @@ typedef enum {
   POOL,
   OVERLAP,
   LIVE,
+  LIST,
   N_SETTINGS
 } Setting;
 

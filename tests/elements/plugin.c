@@ -19,6 +19,7 @@ static const struct {
   [POOL] = { "pool", "Size of the pool that output buffers come from; 0 for none", 0 },
   [OVERLAP] = { "overlap", "The device works on while its last result is pushed", 1 },
   [LIVE] = { "live", "Frames a second of a live source; 0 for as fast as it can", 0 },
+  [LIST] = { "list", "A source pushes each frame this many times over, in one list", 0 },
 };
 
 static guint *values_of (gpointer element) {

@@ -45,6 +45,16 @@ class Counts(harness.Case):
         self.assertEqual(self.counts(report, "i"), (packets, packets, packets))
         self.assertEqual(report["by"]["pay"]["unit"], "packets")
 
+    def test_bytes_of_lists_that_are_handed_on(self):
+        report = self.report(
+            "videotestsrc num-buffers=10 pattern=ball ! jpegenc ! rtpjpegpay mtu=200 ! tee name=t ! tee name=again ! queue !"
+            f" multifilesink name=sink location={self.dir}/%d.rtp t. ! queue ! fakesink name=beside"
+        )
+        mean_size = sum(file.stat().st_size for file in self.dir.glob("*.rtp")) / report["by"]["sink"]["buffers_in"]
+        for name in "again", "sink", "beside":
+            element = report["by"][name]
+            self.assertAlmostEqual(element["bytes_per_s"] / element["fps"], mean_size, delta=0.05)
+
     def test_pull_mode(self):
         self.run_program("gst-launch-1.0", *"audiotestsrc num-buffers=40 ! wavenc ! filesink location=a.wav".split())
         report = self.report("filesrc name=src location=a.wav ! wavparse name=parse ! fakesink name=sink")
