@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-#define MAX_NESTING 256
-
 void gtop_figures_free (GtopFigures *self) {
   GTOP_EACH (GtopElement, element, self->elements)
     g_clear_pointer (&element->functions, g_array_unref);
@@ -147,7 +145,7 @@ static void add_process (GtopFigures *figures, const GtopEntry *entry) {
 }
 
 static const char *path_of (GtopArena *arena, const GtopElement *element) {
-  const char *names[MAX_NESTING + 1];
+  const char *names[GTOP_MAX_NESTING + 1];
   gsize size = 0;
   guint depth = 0;
   for (; element && depth < G_N_ELEMENTS (names); element = element->bin)

@@ -7,7 +7,6 @@
 
 #define MAX_WINDOW_TICKS 60 /* finer ticks are merged */
 #define MAX_ENTRIES 200000  /* more than the element and thread limits allow */
-#define MAX_NESTING 256
 #define NEVER G_MAXUINT64
 
 static void entry_free (gpointer data) {
@@ -66,7 +65,7 @@ static void describe (GtopModel *self, GtopEntity *entity) {
 static void find_pipelines (GtopModel *self) {
   GTOP_EACH (GtopEntry, entry, self->entries) {
     GtopEntry *top = entry, *parent;
-    for (guint depth = 0; depth < MAX_NESTING && (parent = gtop_model_find (self, top->entity->parent));
+    for (guint depth = 0; depth < GTOP_MAX_NESTING && (parent = gtop_model_find (self, top->entity->parent));
          depth++)
       top = parent;
     entry->pipeline = top->entity->kind == GTOP_KIND_ELEMENT ? top : NULL;

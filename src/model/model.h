@@ -3,6 +3,7 @@
 
 #include "record/tick.h"
 
+#define GTOP_MAX_NESTING 256 /* of bins; a damaged input can even have a loop of them */
 #define GTOP_GAPS_KEPT 5
 
 /* All that is known of one entity. */

@@ -37,6 +37,11 @@ static gboolean is_editable (const GParamSpec *spec) {
          !(spec->flags & G_PARAM_CONSTRUCT_ONLY) && spec->owner_type != GST_TYPE_OBJECT;
 }
 
+/* A controller sets its property for each buffer, so a controllable one can change while playing too. */
+static gboolean is_live (const GParamSpec *spec) {
+  return (spec->flags & (GST_PARAM_MUTABLE_PLAYING | GST_PARAM_CONTROLLABLE)) != 0;
+}
+
 /* The shortest form that reads back as the same number. */
 static char *number_to_text (double number, gboolean is_float) {
   char text[G_ASCII_DTOSTR_BUF_SIZE];
@@ -167,7 +172,7 @@ GPtrArray *gtop_properties_list (GstElement *element) {
                         .range = range_of (spec),
                         .choices = choices_of (spec),
                         .is_editable = is_editable (spec),
-                        .is_live = (spec->flags & GST_PARAM_MUTABLE_PLAYING) != 0 };
+                        .is_live = is_live (spec) };
     g_ptr_array_add (properties, property);
   }
   g_ptr_array_sort (properties, compare_properties);
@@ -230,7 +235,7 @@ gboolean gtop_properties_check (GstElement *element, char **settings, gboolean *
     }
     if (!from_text (spec, pair[1], &value))
       return refuse (spec, pair[1], error);
-    *are_live &= (spec->flags & GST_PARAM_MUTABLE_PLAYING) != 0;
+    *are_live &= is_live (spec);
   }
   return TRUE;
 }

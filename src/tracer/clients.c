@@ -103,6 +103,10 @@ static gboolean divide (GHashTable *crews, GtopCrew *crew, GHashTable *clients, 
   return TRUE;
 }
 
+static gboolean has_gl_thread (gpointer maker, gpointer crew, gpointer unused) {
+  return ((const GtopCrew *) crew)->has_gl_thread;
+}
+
 void gtop_crews_bill (GHashTable *crews, GtopTick *tick, const GPtrArray *described) {
   g_autoptr (GHashTable) clients = g_hash_table_new (NULL, NULL);
   GTOP_LOCKED;
@@ -114,7 +118,8 @@ void gtop_crews_bill (GHashTable *crews, GtopTick *tick, const GPtrArray *descri
       g_hash_table_insert (clients, GUINT_TO_POINTER (node->id), next++);
     }
   add_times (clients, tick, described);
-  find_gl_users (clients);
+  if (g_hash_table_find (crews, has_gl_thread, NULL))
+    find_gl_users (clients);
   GHashTableIter iter;
   GtopCrew *crew;
   for (g_hash_table_iter_init (&iter, crews); g_hash_table_iter_next (&iter, NULL, (gpointer *) &crew);) {

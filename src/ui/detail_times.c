@@ -48,10 +48,17 @@ static void draw_times (GtopPane pane, const GtopElement *element) {
 }
 
 void gtop_write_times (GtopPage *page, const GtopElement *element) {
-  g_autoptr (GString) figures = g_string_new (element->path);
+  g_autoptr (GString) figures = g_string_new (NULL);
   append_figures (figures, element, "cpu mean cpu_per_buffer max_fps dropped", FALSE);
   append_figures (figures, element, "app in_flight queue_buffers queue_time packets_lost packets_late", TRUE);
-  gtop_page_text (page, 1, GTOP_STYLE_TEXT, figures->str);
+  g_auto (GStrv) each = g_strsplit (figures->str, "  ", -1);
+  gtop_page_text (page, 1, GTOP_STYLE_TEXT, element->path);
+  int column = 1 + gtop_text_width (element->path);
+  for (char **figure = each; *figure; figure++) { /* none is broken over two lines */
+    gboolean fits = column + 2 + gtop_text_width (*figure) <= page->pane.columns;
+    page->row += !fits;
+    column = gtop_pane_text (page->pane, fits ? column + 2 : 1, page->row - 1, GTOP_STYLE_TEXT, *figure);
+  }
   gtop_write_copies (page, element);
   draw_proctime (gtop_page_panel (page, 0, 2, TIME_ROWS), element);
   draw_times (gtop_page_panel (page, 1, 2, TIME_ROWS), element);

@@ -6,6 +6,7 @@
 #include "ui/widgets.h"
 
 #define SPARKLINE_COLUMNS 12
+#define LEAST_SPARKLINE_COLUMNS 4
 #define CHART_ROWS 6
 
 static void draw_device (GtopPane row, const GtopScene *scene, const GtopDevice *device) {
@@ -14,8 +15,10 @@ static void draw_device (GtopPane row, const GtopScene *scene, const GtopDevice 
     loads[ago] = gtop_history_device_get (scene->history, device->entity->id, GTOP_TRACK_LOAD, ago);
   g_autofree char *figures = gtop_device_describe (device);
   int column = gtop_pane_printf (row, 0, 0, GTOP_STYLE_STRONG, "gpu ");
-  gtop_draw_points (gtop_pane_part (row, column, 0, SPARKLINE_COLUMNS, 1), loads, 100);
-  column = gtop_pane_text (row, column + SPARKLINE_COLUMNS + 1, 0, GTOP_STYLE_TEXT, figures) + 2;
+  int width = CLAMP (row.columns - column - 1 - gtop_text_width (figures), LEAST_SPARKLINE_COLUMNS,
+                     SPARKLINE_COLUMNS);
+  gtop_draw_points (gtop_pane_part (row, column, 0, width, 1), loads, 100);
+  column = gtop_pane_text (row, column + width + 1, 0, GTOP_STYLE_TEXT, figures) + 2;
   if (column + gtop_text_width (device->entity->name) <= row.columns)
     gtop_pane_text (row, column, 0, GTOP_STYLE_FAINT, device->entity->name);
 }

@@ -1,15 +1,13 @@
 /* The elements, as a flat list or as a tree of bins. */
 #include "ui/table.h"
 
-#define MAX_NESTING 256
-
 static void add_branch (GtopListing *listing, GHashTable *children, const GtopElement *bin, int depth) {
   const GPtrArray *members = g_hash_table_lookup (children, bin);
   if (!members || (bin && g_hash_table_contains (listing->folded, bin->path)))
     return;
   GTOP_EACH (GtopElement, element, members) {
     gtop_listing_add_element (listing, element, depth);
-    if (depth < MAX_NESTING)
+    if (depth < GTOP_MAX_NESTING)
       add_branch (listing, children, element, depth + 1);
   }
 }

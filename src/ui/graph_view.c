@@ -136,8 +136,10 @@ static void draw_traffic (const Drawing *self, GtopPane pane, int column, const 
            pixels = gtop_format_pixel_rate (gtop_link_pixel_rate (output));
   g_autofree char *bytes = g_strconcat (gtop_format_bytes (gtop_link_byte_rate (output)).text, "/s", NULL);
   gboolean is_video = !isnan (gtop_link_pixel_rate (output));
-  const char *parts[] = { self->marks_memory && (is_video || !g_str_equal (memory.text, "system")) ? memory.text : "", is_video ? bytes : "",
-                          is_video ? pixels.text : "" };
+  const char *parts[] = { self->marks_memory && (is_video || !g_str_equal (memory.text, "system"))
+                              ? memory.text
+                              : "",
+                          is_video ? bytes : "", is_video ? pixels.text : "" };
   for (guint i = 0; i < G_N_ELEMENTS (parts); i++)
     if (*parts[i] && column + 1 + gtop_text_width (parts[i]) <= pane.columns)
       column =
@@ -224,8 +226,7 @@ static void scroll (const Drawing *self, GtopPane window) {
         MIN (MAX (cursor->first_row, box->row + GTOP_BOX_ROWS + margin - window.rows), box->row - margin);
     cursor->first_lane = MIN (MAX (cursor->first_lane, box->lane + 1 - self->lanes_shown), box->lane);
   }
-  cursor->first_row = CLAMP (cursor->first_row, 0,
-                             MAX (self->n_rows - window.rows, 0));
+  cursor->first_row = CLAMP (cursor->first_row, 0, MAX (self->n_rows - window.rows, 0));
   cursor->first_lane = CLAMP (cursor->first_lane, 0, MAX (self->layout.n_lanes - self->lanes_shown, 0));
 }
 
@@ -240,7 +241,7 @@ static void draw (GtopListing *listing, GtopPane pane) {
                    .copies = copies,
                    .marks_memory = gtop_figures_have_device_memory (listing->scene->figures),
                    .lanes_shown = lanes_shown,
-.n_rows = rows_in_use (&layout, listing->scene->figures),
+                   .n_rows = rows_in_use (&layout, listing->scene->figures),
                    .lane_width = CLAMP (window.columns / lanes_shown, LEAST_LANE_WIDTH, MAX_LANE_WIDTH) };
   scroll (&self, window);
   cursor->page_items = window.rows / LAYER_ROWS;
@@ -258,8 +259,9 @@ static void draw (GtopListing *listing, GtopPane pane) {
                    cursor->first_row + window.rows < self.n_rows ? " ↓" : "",
                    cursor->first_lane + lanes_shown < layout.n_lanes ? " →" : "", NULL);
   g_autofree char *more = *beyond ? g_strdup_printf (" more%s ", beyond) : g_strdup ("");
-  gtop_pane_text (pane, 1, window.rows, GTOP_STYLE_FAINT,
-                  copies->len ? "Boxes: busy share, proctime, likely copy. Links: rate, memory, traffic."
+  gtop_pane_text (gtop_pane_part (pane, 0, window.rows, pane.columns - gtop_text_width (more), 1), 1, 0,
+                  GTOP_STYLE_FAINT,
+                  copies->len         ? "Boxes: busy share, proctime, likely copy. Links: rate, memory."
                   : layout.links->len ? "Boxes: busy share, proctime. Links: rate, queue level."
                                       : "This input shows no links.");
   gtop_pane_text_right (pane, window.rows, GTOP_STYLE_STRONG, more);

@@ -2,8 +2,6 @@
 
 #include "ui/widgets.h"
 
-#define MAX_NESTING 256
-
 typedef struct {
   const GtopListing *listing;
   GtopColumns columns;
@@ -39,7 +37,7 @@ static gboolean is_folded (const GtopListing *listing, const GtopItem *item) {
 }
 
 static gboolean is_inside (const GtopElement *element, const GtopElement *bin) {
-  for (guint depth = 0; element && element != bin && depth < MAX_NESTING; depth++)
+  for (guint depth = 0; element && element != bin && depth < GTOP_MAX_NESTING; depth++)
     element = element->bin;
   return element == bin;
 }

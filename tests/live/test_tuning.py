@@ -41,6 +41,12 @@ class Case(harness.Case):
 
 
 class Tuning(Case):
+    def test_a_controllable_property_is_live(self):
+        self.dashboard("audiotestsrc is-live=true ! volume name=gain ! fakesink", shows="Paced")
+        self.tty.press("/", "gain", "Enter", "Enter", "e")
+        self.match(r"qos +restart +false")
+        self.match(r"volume +live +1")
+
     def test_live_change_is_checked_measured_undone_and_printed(self):
         self.dashboard("costsrc ! cost wait-us=50000 ! fakesink", shows="testcost0 limits")
         self.select_property("testcost0", "wait-us")
