@@ -1,6 +1,7 @@
 /* The hot path: two of these hooks run for every buffer at every pad. */
 #include "tracer/hooks.h"
 
+#include "tracer/last_probe.h"
 #include "tracer/latency.h"
 #include "tracer/stagger.h"
 
@@ -70,13 +71,35 @@ static void hand_over (GtopFrame *frame, const GtopRoute *route, guint buffers) 
   frame->samples = route->yields_sample ? buffers : 0;
 }
 
+static void on_chain_pre (GObject *tracer, guint64 now, GstPad *pad, gpointer data) {
+  GtopThread *thread = gtop_thread;
+  if (G_LIKELY (!thread || !thread->top->held))
+    return;
+  GtopFrame *frame = thread->top;
+  GtopRoute *route = g_steal_pointer (&frame->held);
+  guint buffers = (guint) frame->work_at_entry;
+  gtop_thread_close_slice (thread, now);
+  if (pad != GTOP_LOAD (route->peer)) /* a probe has linked the pad elsewhere */
+    route = gtop_route_of (thread, (GstPad *) frame->pad);
+  GTOP_ADD (route->withheld, -(gint64) buffers);
+  if (route->callee)
+    hand_over (frame, route, buffers);
+  gtop_thread_resume (thread);
+}
+
+static GstPadProbeReturn on_last_probe (GstPad *pad, GstPadProbeInfo *info, gpointer unused) {
+  if (gtop_thread && gtop_thread->top->held)
+    on_chain_pre (NULL, gtop_now (), GTOP_LOAD (GST_PAD_PEER (pad)), NULL);
+  return GST_PAD_PROBE_OK;
+}
+
 static gboolean has_chain_hooks;
 
 /* A source pad's probes run between the push hook and the chain hook, and are the sender's. */
 static void enter_probes (GtopThread *thread, GtopRoute *route, GstPad *pad, guint buffers) {
   GtopFrame *frame = thread->top;
   gboolean on_pad = GTOP_LOAD (pad->num_probes) > 0;
-  if (route->callee && !has_chain_hooks)
+  if (route->callee && !has_chain_hooks && !gtop_last_probe_keep (pad, route->near, on_last_probe))
     return;
   if (route->callee) {
     frame->held = route;
@@ -158,22 +181,6 @@ static void on_push_list_pre (GObject *tracer, guint64 now, GstPad *pad, GstBuff
   GstBuffer *first = thread && length > 0 ? gst_buffer_list_get (list, 0) : NULL;
   if (first)
     push_pre (now, pad, first, length, size_of_list (thread, pad, list, first, length), GST_CLOCK_TIME_NONE);
-}
-
-static void on_chain_pre (GObject *tracer, guint64 now, GstPad *pad, gpointer data) {
-  GtopThread *thread = gtop_thread;
-  if (G_LIKELY (!thread || !thread->top->held))
-    return;
-  GtopFrame *frame = thread->top;
-  GtopRoute *route = g_steal_pointer (&frame->held);
-  guint buffers = (guint) frame->work_at_entry;
-  gtop_thread_close_slice (thread, now);
-  if (pad != GTOP_LOAD (route->peer)) /* a probe has linked the pad elsewhere */
-    route = gtop_route_of (thread, (GstPad *) frame->pad);
-  GTOP_ADD (route->withheld, -(gint64) buffers);
-  if (route->callee)
-    hand_over (frame, route, buffers);
-  gtop_thread_resume (thread);
 }
 
 /* A loop that is told to stop sleeps without leaving its thread. */

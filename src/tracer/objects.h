@@ -62,6 +62,7 @@ typedef struct {
   /* With GTOP_LOAD and GTOP_STORE. */
   GtopTransit *transit; /* a sink pad's buffers in flight */
   gboolean has_probes;
+  gulong last_probe;  /* the id of the tracer's own, or 0 */
   guint32 thread_id;  /* the last to carry a buffer through it */
   const char *memory; /* interned: the type of memory in the first buffers after its caps */
 
