@@ -102,6 +102,10 @@ static void on_change_state_pre (GObject *tracer, guint64 now, GstElement *eleme
   GtopNode *node = gtop_tracer.forked ? NULL : gtop_node_of (element);
   if (!node)
     return;
+  /* A live stream gives a sink nothing to preroll on, so it announces this change only when the pause is
+   * over. */
+  if (change == GST_STATE_CHANGE_PLAYING_TO_PAUSED && node->role == GTOP_ROLE_SINK)
+    GTOP_STORE (node->paused_since, now);
   /* An element can come and go between two ticks, so it is also looked at as it starts and stops. */
   if (change == GST_STATE_CHANGE_READY_TO_PAUSED || change == GST_STATE_CHANGE_PAUSED_TO_READY) {
     gtop_inspect (node, element,
