@@ -138,6 +138,15 @@ static void put_total (GtopNode *node, GtopField field, guint64 *last, guint64 t
   *last = total;
 }
 
+/* Before 1.18 a sink has no statistics, and tells of a late drop only by a QoS message. */
+static gboolean drops_silently (const GtopNode *node, GstElement *element) {
+  gboolean syncs = FALSE, tells = FALSE;
+  gint64 max_lateness = -1;
+  if (gtop_is_a (node->traits, GTOP_BASE_SINK))
+    g_object_get (element, "sync", &syncs, "qos", &tells, "max-lateness", &max_lateness, NULL);
+  return syncs && !tells && max_lateness >= 0;
+}
+
 void gtop_gauges_read_totals (GtopNode *node, GstElement *element, gboolean at_rest) {
   gboolean is_jitter_buffer = gtop_is_a (node->traits, GTOP_JITTER_BUFFER);
   gboolean is_app = gtop_is_a (node->traits, GTOP_APP_SINK) || gtop_is_a (node->traits, GTOP_APP_SRC);
@@ -148,6 +157,7 @@ void gtop_gauges_read_totals (GtopNode *node, GstElement *element, gboolean at_r
   gboolean has_late_drops = stats && gst_structure_get_uint64 (stats, "dropped", &late_drops);
   gboolean has_leaks =
       is_app && gtop_read_property (node->traits, element, GTOP_PROP_DROPPED, &leaks); /* since 1.28 */
+  gboolean is_silent = !has_late_drops && drops_silently (node, element);
   if (at_rest)
     count_leaks (node, element, TRUE);
 
@@ -157,7 +167,7 @@ void gtop_gauges_read_totals (GtopNode *node, GstElement *element, gboolean at_r
     put_total (node, GTOP_PACKETS_LOST, &gauge_of (node)->last_lost, lost);
     put_total (node, GTOP_PACKETS_LATE, &gauge_of (node)->last_late, late);
   }
-  if (is_app && !has_leaks && (node->description->flags & GTOP_LEAKY))
+  if (is_silent || (is_app && !has_leaks && (node->description->flags & GTOP_LEAKY)))
     return; /* it may be dropping, and does not say */
   if (has_late_drops || has_leaks)
     put_total (node, GTOP_DROPPED, &gauge_of (node)->last_total, late_drops + leaks);

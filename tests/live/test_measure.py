@@ -78,6 +78,11 @@ class Counts(harness.Case):
         )
         self.assertEqual((report["by"]["i"]["buffers_out"], report["by"]["sink"]["buffers_in"]), (40, 30))
 
+    def test_late_drops_without_qos_are_counted_or_unknown(self):
+        sink = "fakesink name=sink sync=true max-lateness=1000000 qos=false"
+        report = self.report(f"costsrc num-buffers=20 ! cost wait-us=60000 ! {sink}")
+        self.assertNotEqual(report["by"]["sink"]["dropped"], 0)
+
     def test_leaks_add_up(self):
         by = self.report(
             "costsrc num-buffers=200 wait-us=1000 ! queue name=q leaky=downstream max-size-buffers=2 !"
@@ -192,6 +197,8 @@ class Levels(harness.Case):
     def test_each_kind_of_queue(self):
         for queue in ("queue", "queue2", "multiqueue"):
             with self.subTest(queue):
+                if queue == "multiqueue":
+                    self.need_gstreamer(18, "a multiqueue's levels")
                 by = self.settled(f"costsrc ! {queue} name=q max-size-buffers=4 ! cost name=c wait-us=30000 ! fakesink")
                 level = by["q"]["queue"]
                 self.assert_between(level["buffers"], 3, 4)
