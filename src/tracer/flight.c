@@ -15,7 +15,7 @@ void gtop_ring_put (gpointer ring, gsize *count, guint capacity, guint item_size
   gsize words = item_size / sizeof (Word);
   Word *slot = (Word *) ring + *count % capacity * words;
   for (gsize i = 0; i < words; i++)
-    GTOP_STORE (slot[i], ((const Word *) item)[i]);
+    GTOP_PUBLISH (slot[i], ((const Word *) item)[i]);
   GTOP_PUBLISH (*count, *count + 1);
 }
 

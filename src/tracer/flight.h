@@ -56,9 +56,10 @@ typedef struct {
 static inline void gtop_flight_mark (GtopFlight *self, GtopMark mark) {
   gsize count = self->n_marks;
   GtopMark *slot = &self->marks[count % GTOP_TAIL_SLICES];
-  GTOP_STORE (slot->start, mark.start);
-  GTOP_STORE (slot->element, mark.element);
-  GTOP_STORE (slot->packed, mark.packed);
+  /* Each is published: whoever sees one must also see the count that says the slot is being used again. */
+  GTOP_PUBLISH (slot->start, mark.start);
+  GTOP_PUBLISH (slot->element, mark.element);
+  GTOP_PUBLISH (slot->packed, mark.packed);
   GTOP_PUBLISH (self->n_marks, count + 1);
 }
 
