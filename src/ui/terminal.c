@@ -15,6 +15,10 @@
 #define MOUSE_OFF "\033[?1006;1000l"
 #define ESCAPE_DELAY_MS 50
 
+#ifndef BUTTON5_PRESSED /* ncurses 5's interface, which Yocto builds, has no room for it */
+#define BUTTON5_PRESSED 0
+#endif
+
 static struct {
   FILE *file;
   int fd;
@@ -52,14 +56,15 @@ void gtop_terminal_set_theme (const GtopTheme *theme) {
   const char *no_colour = g_getenv ("NO_COLOR");
   gboolean in_colour =
       !(no_colour && *no_colour) && has_colors () && start_color () == OK && use_default_colors () == OK;
+  int n_colours = COLORS > 256 ? 8 : COLORS; /* a direct-colour terminal takes higher numbers for RGB */
   GtopTheme plain = gtop_theme_plain ();
   g_clear_pointer (&terminal.shown, g_free);
   for (int style = 0; style < GTOP_N_STYLES; style++) {
     const GtopLook *look = &(in_colour ? theme : &plain)->looks[style];
     terminal.attributes[style] = (look->bold ? A_BOLD : 0) | (look->dim ? A_DIM : 0) |
                                  (look->reverse ? A_REVERSE : 0) | (look->underline ? A_UNDERLINE : 0);
-    if (in_colour && init_pair ((short) (style + 1), gtop_colour_fit (look->foreground, COLORS),
-                                gtop_colour_fit (look->background, COLORS)) == OK)
+    if (in_colour && init_pair ((short) (style + 1), gtop_colour_fit (look->foreground, n_colours),
+                                gtop_colour_fit (look->background, n_colours)) == OK)
       terminal.attributes[style] |= COLOR_PAIR (style + 1);
   }
 }

@@ -6,6 +6,9 @@ import signal
 import harness
 
 SLOW = "costsrc ! cost name=quick wait-us=2000 ! queue ! cost name=slow wait-us=30000 ! fakesink"
+DIRECT_COLOUR = r"""direct|takes colours from 8 up as RGB,
+	colors#0x1000000, RGB, setaf=\E[%?%p1%{8}%<%t3%p1%d%e38;2;0;0;%p1%d%;m, use=screen,
+"""
 
 
 class Case(harness.Case):
@@ -38,6 +41,14 @@ class Screen(Case):
         terminal.press("q")
         self.assertRegex(terminal.wait_for("status 0"), r"whole run.*\n\[wait\] slow limits")
         terminal.assert_given_back()
+
+    def test_direct_colour_terminal_gets_no_palette_numbers(self):
+        (self.dir / "entry").write_text(DIRECT_COLOUR)
+        (self.dir / "orange.theme").write_text("[Styles]\ntitle=208\n")
+        self.run_program("tic", "-x", "-o", ".", "entry")
+        terminal = self.dashboard("--theme", "orange.theme", SLOW, before="TERMINFO=$PWD TERM=direct")
+        self.assertIn("\x1b[31m", terminal.screen("-e"))
+        self.assertNotIn("38;2;", terminal.screen("-e"))
 
     def test_whole_run_stays_at_end_of_stream(self):
         terminal = self.dashboard(SLOW.replace("costsrc", "costsrc num-buffers=20"), shows="ENDED")
