@@ -12,8 +12,9 @@ add_project_arguments(
   '-Wno-unused-parameter', '-Wshadow', '-Wmissing-prototypes', '-Wformat=2', '-Wno-format-nonliteral',
   language: 'c')
 
-glib = dependency('glib-2.0', version: '>= 2.58')
-gst = dependency('gstreamer-1.0', version: '>= 1.16')
+# Before 2.60, reference-counted blocks are 12 bytes into theirs on 32 bits, where 64-bit atomics then fault.
+glib = dependency('glib-2.0', version: cc.sizeof('void *') == 4 ? '>= 2.60' : '>= 2.58')
+gst = dependency('gstreamer-1.0', version: '>= 1.14')
 libm = cc.find_library('m')
 threads = dependency('threads')
 

@@ -16,6 +16,17 @@ check() {
   fi
 }
 
+# quietly COMMAND...: shows what it prints as comments, less ninja's progress.
+quietly() {
+  "$@" 2>&1 | sed '/^\[[0-9]/d; s/^/# /'
+}
+
+# labelled LABEL COMMAND...: puts LABEL before the name of each test that it lists.
+labelled() {
+  "${@:2}" > >(sed -E "s/^(not )?ok [0-9]+ /&$1: /")
+  wait $!
+}
+
 # report_tests BUILD STATUS: lists the tests of the last "meson test" in BUILD, which ended with STATUS.
 report_tests() {
   local log=$1/meson-logs/testlog.txt

@@ -27,5 +27,5 @@ static gboolean plugin_init (GstPlugin *plugin) {
 }
 
 #define PACKAGE "gst-top"
-GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, 16, topempty, "Empty push hooks", plugin_init, "1", "MIT/X11", PACKAGE,
+GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, 14, topempty, "Empty push hooks", plugin_init, "1", "MIT/X11", PACKAGE,
                    "Unknown package origin")

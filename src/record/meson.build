@@ -1,4 +1,4 @@
-record_deps = [base]
+record_deps = [base, cc.find_library('atomic', required: false)] # ARMv6 has no 64-bit atomics of its own
 record = declare_dependency(
   dependencies: record_deps,
   link_with: static_library('record',

@@ -194,5 +194,5 @@ static gboolean plugin_init (GstPlugin *plugin) {
   return gst_tracer_register (plugin, "top", gst_top_tracer_get_type ());
 }
 
-GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, 16, top, "Measures every element, for gst-top", plugin_init,
+GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, 14, top, "Measures every element, for gst-top", plugin_init,
                    GTOP_VERSION, "MIT/X11", PACKAGE, "Unknown package origin")

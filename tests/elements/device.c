@@ -87,7 +87,7 @@ static GstStateChangeReturn change_state (GstElement *element, GstStateChange ch
   if (self->engine)
     g_thread_pool_free (self->engine, FALSE, TRUE);
   g_thread_pool_free (self->pusher, FALSE, TRUE);
-  gst_clear_object (&self->pool);
+  g_clear_object (&self->pool);
   return result;
 }
 

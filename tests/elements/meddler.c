@@ -109,7 +109,7 @@ static GstStateChangeReturn change_state (GstElement *element, GstStateChange ch
   if (change == GST_STATE_CHANGE_READY_TO_NULL) {
     g_atomic_int_set (&self->stopping, TRUE);
     g_clear_pointer (&self->thread, g_thread_join);
-    gst_clear_object (&self->target);
+    g_clear_object (&self->target);
   }
   return GST_ELEMENT_CLASS (test_meddler_parent_class)->change_state (element, change);
 }

@@ -92,5 +92,5 @@ static gboolean plugin_init (GstPlugin *plugin) {
 }
 
 #define PACKAGE "gst-top"
-GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, 16, toptest, "Elements of known cost", plugin_init, "1", "MIT/X11",
+GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, 14, toptest, "Elements of known cost", plugin_init, "1", "MIT/X11",
                    PACKAGE, "Unknown package origin")

@@ -1,8 +1,11 @@
 """Runs the real gst-top, plainly or in tmux. Prints results as TAP, for meson."""
 
+import functools
 import json
 import os
+import re
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,6 +16,24 @@ from pathlib import Path
 BUILD = Path(os.environ.get("GTOP_BUILD", Path(__file__).resolve().parents[2] / "build"))
 GST_TOP = str(BUILD / "gst-top")
 PATIENCE_S = 60
+MISSING_ELEMENT = re.compile('no element "(.+?)"')
+TEST_PLUGINS = {"GST_PLUGIN_PATH": str(BUILD / "tests/elements"), "GST_REGISTRY": str(BUILD / "tests/registry.bin")}
+
+
+@functools.cache
+def gstreamer_version():
+    """That of the tools on the PATH, such as "1.22.0"."""
+    return subprocess.run(["gst-launch-1.0", "--gst-version"], capture_output=True, text=True).stdout.split()[-1]
+
+
+@functools.cache
+def python_with_gstreamer():
+    """A Python whose bindings load the same GStreamer as the tools on the PATH do, or None."""
+    ask = "import gi; gi.require_version('Gst', '1.0'); from gi.repository import Gst; print(*Gst.version()[:3], sep='.')"
+    for python in filter(shutil.which, ("python3", "/usr/bin/python3")):
+        if subprocess.run([python, "-c", ask], capture_output=True, text=True).stdout.strip() == gstreamer_version():
+            return python
+    return None
 
 
 class Case(unittest.TestCase):
@@ -24,8 +45,7 @@ class Case(unittest.TestCase):
         self.dir = Path(scratch.name)
         self.env = {name: value for name, value in os.environ.items()
                     if not name.startswith(("GST_", "LC_", "NO_COLOR", "TMUX", "MALLOC_", "G_DEBUG"))}
-        self.env.update(LANG="C.UTF-8", XDG_CONFIG_HOME=str(self.dir / "config"),
-                        GST_PLUGIN_PATH=str(BUILD / "tests/elements"), GST_REGISTRY=str(BUILD / "tests/registry.bin"))
+        self.env.update(LANG="C.UTF-8", XDG_CONFIG_HOME=str(self.dir / "config"), **TEST_PLUGINS)
 
     def run_program(self, *command, status=0, **options):
         options.setdefault("stdin", None if "input" in options else subprocess.DEVNULL)
@@ -33,8 +53,26 @@ class Case(unittest.TestCase):
         options.setdefault("env", self.env)
         done = subprocess.run([str(word) for word in command], capture_output=True, cwd=self.dir, timeout=PATIENCE_S,
                               start_new_session=True, **options)
+        if done.returncode != status:
+            self.need_elements(*MISSING_ELEMENT.findall(str(done.stderr)))
         self.assertEqual(done.returncode, status, done.stderr)
         return done
+
+    def need_elements(self, *names):
+        """Only .ci/versions allows for missing plugins, and never for ours."""
+        def exists(name):
+            return not subprocess.run(["gst-inspect-1.0", name], env=self.env | TEST_PLUGINS, capture_output=True).returncode
+
+        for name in names:
+            if "GTOP_FEW_PLUGINS" in os.environ and not exists(name) and exists("costsrc"):
+                self.skipTest(f"this GStreamer has no {name}")
+
+    def need_gstreamer(self, minor, what):
+        if int(gstreamer_version().split(".")[1]) < minor:
+            self.skipTest(f"{what} came with GStreamer 1.{minor}")
+
+    def python(self):
+        return python_with_gstreamer() or self.skipTest("no Python has this GStreamer's bindings")
 
     def top(self, *arguments, **options):
         return self.run_program(GST_TOP, *arguments, **options)
@@ -94,7 +132,11 @@ class Terminal:
         return self.tmux("capture-pane", "-p", "-J", *options)
 
     def wait_until(self, condition, what):
-        return self.case.eventually(self.screen, what, condition)
+        def look():
+            self.case.need_elements(*MISSING_ELEMENT.findall(screen := self.screen()))
+            return screen
+
+        return self.case.eventually(look, what, condition)
 
     def wait_for(self, text):
         return self.wait_until(lambda screen: text in screen, repr(text))

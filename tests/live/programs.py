@@ -2,12 +2,13 @@
 
 import contextlib
 import os
+import re
 import shutil
 import signal
 import subprocess
 from pathlib import Path
 
-from harness import BUILD, Case
+from harness import BUILD, GST_TOP, Case
 
 APPLICATION = str(BUILD / "tests/programs/application")
 PLUGIN_DIR = str(BUILD / "src/tracer")
@@ -57,6 +58,9 @@ class ProgramCase(Case):
         if not shutil.which(command[0]) or subprocess.run([*command, "true"], capture_output=True).returncode:
             self.skipTest(f"this user may not run {' '.join(command)}")
 
+    def libraries(self, *programs):
+        return set(re.findall(r"=> (/\S+)", self.run_program("ldd", *programs).stdout))
+
     def copy_for_everyone(self):
         """The build tree may be closed to other users. Returns the copies of gst-top and the application."""
         (self.dir / "src/tracer").mkdir(parents=True)
@@ -65,19 +69,24 @@ class ProgramCase(Case):
         shutil.copy(APPLICATION, self.dir)
         (self.dir / "core").mkdir()
         core = self.run_program("gst-inspect-1.0", "coreelements").stdout.split("Filename")[1].split()[0]
-        for plugin in core, Path(core).with_name("libgstvideotestsrc.so"):
+        plugins = core, Path(core).with_name("libgstvideotestsrc.so")
+        for plugin in plugins:
             shutil.copy(plugin, self.dir / "core")
+        (self.dir / "lib").mkdir()
+        for library in self.libraries(GST_TOP, *plugins):
+            if not library.startswith(("/lib", "/usr/lib")):  # of a GStreamer that is not the system's
+                shutil.copy(library, self.dir / "lib")
         self.run_program("chmod", "-R", "a+rX", self.dir)
         self.env.update(GST_PLUGIN_PATH=str(self.dir / "src/tracer"), GST_PLUGIN_SYSTEM_PATH=str(self.dir / "core"),
-                        GST_REGISTRY="/nonexistent/registry.bin")
+                        GST_REGISTRY="/nonexistent/registry.bin", LD_LIBRARY_PATH=str(self.dir / "lib"))
         return self.dir / "gst-top", self.dir / "application"
 
     def without_hooks(self):
         """Settings for a copy of GStreamer that, like one built without hooks, lacks their names and loads no tracer."""
-        core = next(word for word in self.run_program("ldd", APPLICATION).stdout.split() if "/libgstreamer-1.0" in word)
+        core = next(library for library in self.libraries(APPLICATION) if "/libgstreamer-1.0" in library)
         code = Path(core).read_bytes().replace(b"pad-push-pre", b"xxx-xxxx-xxx").replace(b"GST_TRACERS", b"XXX_XXXXXXX")
         (self.dir / Path(core).name).write_bytes(code)
-        return {"LD_LIBRARY_PATH": str(self.dir), "GST_REGISTRY_UPDATE": "no"}
+        return {"LD_LIBRARY_PATH": f"{self.dir}:{Path(core).parent}", "GST_REGISTRY_UPDATE": "no"}
 
     def with_deaf_hooks(self):
         return {"LD_PRELOAD": str(BUILD / "tests/programs/libdeaf.so"), "ASAN_OPTIONS": "verify_asan_link_order=0"}

@@ -5,7 +5,6 @@ import os
 import shlex
 import shutil
 import signal
-import subprocess
 import sys
 import time
 
@@ -55,11 +54,7 @@ class Figures(ProgramCase):
                 self.assertEqual(len(report["verdicts"]), 2)
 
     def test_python_and_its_forked_worker(self):
-        pythons = [path for path in (sys.executable, "/usr/bin/python3") if shutil.which(path) and subprocess.run(
-            [path, "-c", "import gi; gi.require_version('Gst', '1.0')"], capture_output=True).returncode == 0]
-        if not pythons:
-            self.skipTest("needs python3-gi and gir1.2-gstreamer-1.0")
-        report = self.report("--", pythons[0], "-c", PYTHON_PROGRAM, counted("worker", 11), counted("parent", 13))
+        report = self.report("--", self.python(), "-c", PYTHON_PROGRAM, counted("worker", 11), counted("parent", 13))
         self.assertEqual([report["by"][name]["buffers_in"] for name in ("worker", "parent")], [11, 13])
 
     def test_children_side_by_side_share_ticks_and_count_time_once(self):

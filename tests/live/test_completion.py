@@ -63,6 +63,7 @@ class Shell:
         return line
 
     def test_lines(self):
+        self.need_elements("camerabin")
         self.maxDiff = None
         self.assertEqual([(typed, self.after_tab(typed)) for typed, _ in LINES], LINES)
 

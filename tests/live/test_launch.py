@@ -119,6 +119,7 @@ class Stopping(harness.Case):
         self.assert_playable()
 
     def test_signals_with_eos(self):
+        self.need_elements("x264enc")
         for number in (signal.SIGINT, signal.SIGTERM):
             with subprocess.Popen(
                 [harness.GST_TOP, "-b", "-e", "-f", "json", self.RECORD],

@@ -92,13 +92,15 @@ class Dialects(Logs):
             self.assertEqual(report["verdict"]["element"], "gvadetect0")
 
     def test_what_gstreamer_really_logs(self):
-        pipeline = "fakesrc num-buffers=20 ! queue ! ( identity name=slow sleep-time=30000 ) ! identity ! fakesink name=out"
+        self.need_gstreamer(16, "each element's latency")
+        # No names are given: before 1.20, stats logs only those that elements are made with.
+        pipeline = "fakesrc num-buffers=20 ! queue ! ( identity sleep-time=30000 ) ! identity ! fakesink"
         for tracers in "latency(flags=pipeline+element+reported)", "stats;rusage":
             log = self.run_program("gst-launch-1.0", *pipeline.split(), env=self.env | {
                 "GST_TRACERS": tracers, "GST_DEBUG": "GST_TRACER:7", "GST_DEBUG_COLOR_MODE": "on"}).stderr
             by = self.read(log)["by"]
-            self.assertEqual((by["slow"]["proctime_ns"]["count"], by["out"]["buffers_in"]), (20, 20), tracers)
-            self.assertGreaterEqual(by["slow"]["proctime_ns"]["mean"], 30 * MS)
+            self.assertEqual((by["identity0"]["proctime_ns"]["count"], by["fakesink0"]["buffers_in"]), (20, 20), tracers)
+            self.assertGreaterEqual(by["identity0"]["proctime_ns"]["mean"], 30 * MS)
             self.assertIsNone(by["queue0"]["max_fps"])
 
 

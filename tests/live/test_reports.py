@@ -73,7 +73,8 @@ class Case(harness.Case):
     def browse(self, source):
         self.top("-o", "report.html", source)
         (self.dir / "driver.html").write_text(DRIVER)
-        page = self.run_program("chromium", "--headless", "--no-sandbox", "--disable-gpu", "--dump-dom",
+        as_root = ["--no-sandbox"] if os.geteuid() == 0 else []  # or it refuses to start
+        page = self.run_program("chromium", "--headless", *as_root, "--disable-gpu", "--dump-dom",
                                 "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND",
                                 "--allow-file-access-from-files", f"--user-data-dir={self.dir / 'profile'}",
                                 (self.dir / "driver.html").as_uri(), env=self.env | {"HOME": str(self.dir)}).stdout

@@ -7,7 +7,7 @@ import harness
 
 SLOW = "costsrc ! cost name=quick wait-us=2000 ! queue ! cost name=slow wait-us=30000 ! fakesink"
 DIRECT_COLOUR = r"""direct|takes colours from 8 up as RGB,
-	colors#0x1000000, RGB, setaf=\E[%?%p1%{8}%<%t3%p1%d%e38;2;0;0;%p1%d%;m, use=screen,
+    colors#0x1000000, RGB, setaf=\E[%?%p1%{8}%<%t3%p1%d%e38;2;0;0;%p1%d%;m, use=screen,
 """
 
 

@@ -4,7 +4,6 @@ import collections
 import json
 import os
 import subprocess
-import unittest
 from pathlib import Path
 
 import harness
@@ -12,9 +11,6 @@ import harness
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 SPIKE = "cost name=spiky from=150 until=151"
 AROUND = "costsrc live=100 num-buffers=200 ! cost wait-us=2000 ! queue ! {} ! queue ! cost wait-us=3000 ! fakesink name=out"
-WITH_GI = [python for python in ("python3", "/usr/bin/python3")
-           if subprocess.run([python, "-c", "import gi; gi.require_version('Gst', '1.0')"],
-                             capture_output=True).returncode == 0]
 PRELUDE = """
 import ctypes, gi, os, time
 gi.require_version("Gst", "1.0")
@@ -64,13 +60,11 @@ class Spans(harness.Case):
         report = self.check_example(harness.BUILD / "examples/spans")
         self.assertEqual([span["name"] for span in report["spans"]], ["build the pipeline"])
 
-    @unittest.skipUnless(WITH_GI, "no Python has GStreamer's bindings")
     def test_from_python(self):
-        self.check_example(WITH_GI[0], EXAMPLES / "spans.py")
+        self.check_example(self.python(), EXAMPLES / "spans.py")
 
-    @unittest.skipUnless(WITH_GI, "no Python has GStreamer's bindings")
     def test_careless_use_is_bounded(self):
-        report = self.report("--", WITH_GI[0], "-c", CARELESS)
+        report = self.report("--", self.python(), "-c", CARELESS)
         self.assertEqual((len(report["spans"]), report["spans"][31]["depth"], report["not_shown"]), (256, 31, 1))
         self.assertEqual(len(report["spans"][-1]["name"]), 63)
 
@@ -111,6 +105,7 @@ class LateFrames(harness.Case):
         self.assertEqual(self.spike_in(report)["cause"], "wait")
 
     def test_a_drop(self):
+        self.need_gstreamer(16, "processing-deadline")
         sink = "fakesink sync=true qos=true max-lateness=5000000 processing-deadline=0"
         frame = self.spike_in(self.report(f"costsrc live=100 num-buffers=200 ! {SPIKE} wait-us=80000 ! {sink}"))
         self.assertGreater(frame["dropped"], 0)
@@ -129,13 +124,13 @@ class LateFrames(harness.Case):
                          "costsrc num-buffers=60 ! cost wait-us=80000 from=40 until=41 ! queue ! fakesink sync=true"):
             self.assertEqual(own_doing(self.report(pipeline)), [], pipeline)
 
-    @unittest.skipUnless(WITH_GI, "no Python has GStreamer's bindings")
     def test_a_seek_is_not_late(self):
-        self.assertEqual(own_doing(self.report("--", WITH_GI[0], "-c", SEEKER)), [])
+        self.assertEqual(own_doing(self.report("--", self.python(), "-c", SEEKER)), [])
 
     def test_a_pause_is_not_late(self):
         terminal = self.terminal()
-        terminal.start("-d", 0.1, "-o", "end.json", "costsrc live=100 ! queue ! fakesink sync=true")
+        pipeline = "costsrc live=100 ! queue ! fakesink sync=true  costsrc live=100 ! fakesink"
+        terminal.start("-d", 0.1, "-o", "end.json", pipeline)
         for awaited, key in (("00:01", "p"), ("00:02", "p"), ("00:03", "q")):
             terminal.wait_until(lambda screen: screen.partition("00:")[2][:2] >= awaited[3:], awaited)
             terminal.press(key)
@@ -182,6 +177,7 @@ class Perfetto(harness.Case):
                 process.kill()
 
     def test_from_a_tracer_log(self):
+        self.need_gstreamer(16, "each element's latency")
         env = self.env | {"GST_TRACERS": "latency(flags=element)", "GST_DEBUG": "GST_TRACER:7", "GST_DEBUG_FILE": "log"}
         command = "gst-launch-1.0 -q costsrc num-buffers=20 ! cost name=slow wait-us=5000 ! fakesink"
         self.run_program(*command.split(), env=env)

@@ -152,5 +152,5 @@ static gboolean plugin_init (GstPlugin *plugin) {
 }
 
 #define PACKAGE "gst-top"
-GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, 16, topsplit, "An element of known profile", plugin_init, "1",
+GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, 14, topsplit, "An element of known profile", plugin_init, "1",
                    "MIT/X11", PACKAGE, "Unknown package origin")
