@@ -139,6 +139,7 @@ static double advise_queue (GtopVerdict *verdict, const GtopLimit *limit, const 
     return 0; /* the limit is no one thread's */
   GTOP_EACH (GtopPad, output, load->stage->owner->outputs)
     try_splits (&split, output);
+  split.best_cost = MAX (split.best_cost, gtop_stage_gl_wait (load->stage));
   double gain = MIN (split.total / split.best_cost / load->load,
                      MIN (elsewhere->gain, gtop_loads_core_gain (limit->loads)));
   gain = MIN (gain, gtop_graph_device_gain (limit->loads->graph, NULL));

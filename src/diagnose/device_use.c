@@ -103,3 +103,21 @@ double gtop_graph_device_gain (const GtopGraph *graph, const GtopElement *free_o
                                           gtop_takes_part_in_copy (&use, free_of_cost));
   return gtop_graph_uses_device (&use) && !is_relieved ? 100 / load : INFINITY;
 }
+
+static gboolean has_gl_caps (const GtopPad *output) {
+  return output && gtop_link_has_device_caps (output) &&
+         g_str_has_prefix (gtop_link_memory (output).text, "GL");
+}
+
+/* A sink has a GL thread of its own. */
+double gtop_stage_gl_wait (const GtopStage *stage) {
+  double wait = 0;
+  GTOP_EACH (GtopShare, share, stage->shares) {
+    const GtopElement *element = share->element;
+    const GtopPad *input = gtop_busiest_pad (element->inputs);
+    if (element->entity->role != GTOP_ROLE_SINK && gtop_value (&element->counters, GTOP_WORKER_CPU) > 0 &&
+        (has_gl_caps (input ? input->peer : NULL) || has_gl_caps (gtop_busiest_pad (element->outputs))))
+      wait += share->times.in[GTOP_WAIT];
+  }
+  return wait;
+}

@@ -28,3 +28,5 @@ gboolean gtop_graph_uses_device (const GtopDeviceUse *self);
 /* By how much @graph could speed up before its GPU was full, if @free_of_cost, which may be NULL, took no
  * time; INFINITY where that is not known. */
 double gtop_graph_device_gain (const GtopGraph *graph, const GtopElement *free_of_cost);
+/* How long @stage's elements waited for GL's one thread, which no queue can split. */
+double gtop_stage_gl_wait (const GtopStage *stage);

@@ -213,6 +213,17 @@ static void test_gpu_bounds_predictions (void) {
   assert_says (rig_verdict (rig), "The GPU is 98% busy.");
 }
 
+static void test_no_queue_between_gl_filters (void) {
+  g_autoptr (Rig) rig = rig_with ("src ! up ! blur ! shade ! sink", "sddd", 50, NAN);
+  for (const char *const *name = (const char *[]){ "blur", "shade", NULL }; *name; name++) {
+    rig_spend (rig, *name, GTOP_WAIT, 490);
+    gtop_counters_put (rig_counters (rig, *name), GTOP_WORKER_CPU, 480 * GTOP_MS);
+  }
+  rig_spend (rig, "src", GTOP_CPU, 20);
+  const GtopAdvice *best = rig_judge_after (rig, 6)->advice->pdata[0];
+  g_assert_cmpstr (best->action, ==, "speed-up");
+}
+
 static void test_display (void) {
   static const struct {
     guint rate, work_ms, flags; /* work in each second */
@@ -269,6 +280,7 @@ int main (int argc, char **argv) {
   g_test_add_func ("/idle/limit-elsewhere", test_limit_elsewhere);
   g_test_add_func ("/idle/paced", test_paced);
   g_test_add_func ("/idle/gpu-bounds-predictions", test_gpu_bounds_predictions);
+  g_test_add_func ("/idle/no-queue-between-gl-filters", test_no_queue_between_gl_filters);
   g_test_add_func ("/idle/display", test_display);
   g_test_add ("/idle/screens", Desk, ROUND_TRIP, desk_set_up, test_screens, desk_tear_down);
   return g_test_run ();
