@@ -16,7 +16,9 @@
 
 #define FILTERS 26
 #define RATE 30
-#define MOST_MS 8 /* of each second, for one element of a shape */
+/* Of each second, for an element of a shape: one that limits it, and any other. */
+#define LIMIT_MS 700
+#define MOST_MS 8
 
 typedef struct {
   Rig *rig;
@@ -52,14 +54,20 @@ static void build_shape (Maker *self, const char *description) {
   g_auto (GStrv) words = g_strsplit (lines[0], " ", -1);
   self->rig = rig_new (lines[0]);
   rig_rate (self->rig, RATE);
+  guint n_sources = 0;
+  gboolean needs_limit =
+      FALSE; /* every other source is not live, and is held back by the first filter after it */
   for (char **word = words; *word; word++)
-    if (g_str_has_prefix (*word, "src"))
-      rig_entity (self->rig, *word)->flags |= GTOP_LIVE;
-    else if (g_str_has_prefix (*word, "q"))
+    if (g_str_has_prefix (*word, "src")) {
+      needs_limit = n_sources++ % 2 == 0;
+      rig_entity (self->rig, *word)->flags |= needs_limit ? 0 : GTOP_LIVE;
+    } else if (g_str_has_prefix (*word, "q")) {
       rig_level (self->rig, *word, 2, g_rand_int_range (self->dice, 0, 100));
-    else if (g_str_has_prefix (*word, "f"))
-      rig_spend (self->rig, *word, g_rand_boolean (self->dice) ? GTOP_CPU : GTOP_WAIT,
-                 MOST_MS * pow (10, g_rand_double_range (self->dice, -3, 0)));
+    } else if (g_str_has_prefix (*word, "f")) {
+      double ms = needs_limit ? LIMIT_MS : MOST_MS * pow (10, g_rand_double_range (self->dice, -3, 0));
+      rig_spend (self->rig, *word, g_rand_boolean (self->dice) ? GTOP_CPU : GTOP_WAIT, ms);
+      needs_limit = FALSE;
+    }
   for (char **line = lines + 1; *line; line++) {
     g_auto (GStrv) pair = g_strsplit (*line, " ", 2);
     rig_nest (self->rig, pair[0], pair[1]);

@@ -14,21 +14,20 @@ static const GtopTick *last_tick (const GtopModel *model) {
   return model->ticks.tail->data;
 }
 
-static gboolean is_sparse (const GtopModel *model, const GtopEntity *pad) {
-  const GtopEntry *peer = gtop_model_find (model, pad->peer);
-  return ((pad->flags | (peer ? peer->entity->flags : 0)) & GTOP_SPARSE) != 0;
+static gboolean is_sparse (const GtopEntry *pad) {
+  return ((pad->entity->flags | (pad->peer ? pad->peer->entity->flags : 0)) & GTOP_SPARSE) != 0;
 }
 
 static void look_at (Findings *found, const GtopModel *model, const GtopSample *sample) {
   const GtopEntry *entry = gtop_model_find (model, sample->id);
-  const GtopEntry *element = entry ? gtop_model_find (model, entry->entity->parent) : NULL;
+  const GtopEntry *element = entry ? entry->parent : NULL;
   if (!element || !entry->pipeline ||
       !(element->entity->role == GTOP_ROLE_SINK ||
         (element->entity->role == GTOP_ROLE_SOURCE && (element->entity->flags & GTOP_LIVE))))
     return;
   found->has_ends = TRUE;
   guint64 idle = sample->counters.values[GTOP_IDLE], gap = sample->counters.values[GTOP_GAP];
-  if ((double) MAX (idle, gap) < GTOP_STALL_NS || is_sparse (model, entry->entity))
+  if ((double) MAX (idle, gap) < GTOP_STALL_NS || is_sparse (entry))
     return;
   GtopEntry earlier = *entry; /* a gap must not vouch for itself */
   GtopPad pad = { .entry = entry,
@@ -84,8 +83,7 @@ void gtop_vigil_watch (GtopVigil *self, const GtopModel *model) {
   else if (found.resumed && !was_judged && !was_paused (model, found.resumed, found.gap))
     self->stall =
         g_strdup_printf ("before %s. %s went without data for %s.", gtop_format_clock (model->time_ns).text,
-                         gtop_model_find (model, found.resumed->entity->parent)->entity->name,
-                         gtop_format_time ((double) found.gap).text);
+                         found.resumed->parent->entity->name, gtop_format_time ((double) found.gap).text);
   else if (worst)
     self->excused_at = model->time_ns;
 }

@@ -14,9 +14,12 @@ void gtop_figures_free (GtopFigures *self) {
   g_free (self);
 }
 
-gpointer gtop_figures_find (const GtopFigures *self, guint32 id, GtopKind kind) {
-  const GtopEntry *entry = gtop_model_find (self->model, id);
+static gpointer made_of (const GtopFigures *self, const GtopEntry *entry, GtopKind kind) {
   return entry && entry->entity->kind == kind ? self->of_entry[entry->index] : NULL;
+}
+
+gpointer gtop_figures_find (const GtopFigures *self, guint32 id, GtopKind kind) {
+  return made_of (self, gtop_model_find (self->model, id), kind);
 }
 
 GtopElement *gtop_figures_element (const GtopFigures *self, guint32 id) {
@@ -63,7 +66,7 @@ static void add_element (GtopFigures *figures, const GtopEntry *entry) {
 }
 
 static void add_stage (GtopFigures *figures, const GtopEntry *entry) {
-  GtopElement *owner = gtop_figures_element (figures, entry->entity->parent);
+  GtopElement *owner = made_of (figures, entry->parent, GTOP_KIND_ELEMENT);
   if (!owner)
     return;
   GtopStage *self = figures->of_entry[entry->index] = gtop_arena_new (&figures->arena, GtopStage, 1);
@@ -77,7 +80,7 @@ static void add_stage (GtopFigures *figures, const GtopEntry *entry) {
 }
 
 static void add_pad (GtopFigures *figures, const GtopEntry *entry) {
-  GtopElement *element = gtop_figures_element (figures, entry->entity->parent);
+  GtopElement *element = made_of (figures, entry->parent, GTOP_KIND_ELEMENT);
   gboolean is_output = (entry->entity->flags & GTOP_OUTPUT) != 0;
   if (!element || element->entity->role == (is_output ? GTOP_ROLE_SINK : GTOP_ROLE_SOURCE))
     return;
@@ -85,7 +88,7 @@ static void add_pad (GtopFigures *figures, const GtopEntry *entry) {
   self->entry = entry;
   self->entity = entry->entity;
   self->element = element;
-  self->stage = gtop_figures_find (figures, entry->entity->thread, GTOP_KIND_THREAD);
+  self->stage = made_of (figures, entry->thread, GTOP_KIND_THREAD);
   self->index = figures->pads->len;
   gtop_extent_sum (&figures->extent, entry, &self->counters);
   gtop_arena_append (&figures->arena, figures->pads, self);
@@ -94,8 +97,8 @@ static void add_pad (GtopFigures *figures, const GtopEntry *entry) {
 }
 
 static void add_share (GtopFigures *figures, const GtopEntry *entry) {
-  GtopElement *element = gtop_figures_element (figures, entry->entity->parent);
-  GtopStage *stage = gtop_figures_find (figures, entry->entity->thread, GTOP_KIND_THREAD);
+  GtopElement *element = made_of (figures, entry->parent, GTOP_KIND_ELEMENT);
+  GtopStage *stage = made_of (figures, entry->thread, GTOP_KIND_THREAD);
   if (!element)
     return;
   GtopCounters counters = { 0 };
@@ -122,7 +125,7 @@ static void add_device_part (GtopFigures *figures, const GtopEntry *entry) {
 }
 
 static void add_function (GtopFigures *figures, const GtopEntry *entry) {
-  GtopElement *element = gtop_figures_element (figures, entry->entity->parent);
+  GtopElement *element = made_of (figures, entry->parent, GTOP_KIND_ELEMENT);
   GtopCounters counters = { 0 };
   gtop_extent_sum (&figures->extent, entry, &counters);
   GtopHeat heat = { entry->entity, gtop_value (&counters, GTOP_SAMPLES) };
@@ -161,7 +164,7 @@ static const char *path_of (GtopArena *arena, const GtopElement *element) {
 static void name_elements (GtopFigures *self) {
   g_autoptr (GHashTable) first_with_name = g_hash_table_new (g_str_hash, g_str_equal);
   GTOP_EACH (GtopElement, element, self->elements)
-    element->bin = gtop_figures_element (self, element->entity->parent);
+    element->bin = made_of (self, element->entry->parent, GTOP_KIND_ELEMENT);
   GTOP_EACH (GtopElement, element, self->elements) {
     element->path = path_of (&self->arena, element);
     element->label = element->entity->name;
@@ -207,7 +210,7 @@ static void order_by_flow (GtopFigures *self) {
 
 static void link_pads (GtopFigures *self) {
   GTOP_EACH (GtopPad, pad, self->pads) {
-    GtopPad *peer = gtop_figures_find (self, pad->entity->peer, GTOP_KIND_PAD);
+    GtopPad *peer = made_of (self, pad->entry->peer, GTOP_KIND_PAD);
     if (peer && peer->element->entity->role != GTOP_ROLE_BIN &&
         ((peer->entity->flags ^ pad->entity->flags) & GTOP_OUTPUT))
       pad->peer = peer;

@@ -62,12 +62,16 @@ static void describe (GtopModel *self, GtopEntity *entity) {
   entry->gone_at = entity->flags & GTOP_GONE ? MAX (self->time_ns, 1) : 0;
 }
 
-static void find_pipelines (GtopModel *self) {
+void gtop_model_link (GtopModel *self) {
   GTOP_EACH (GtopEntry, entry, self->entries) {
-    GtopEntry *top = entry, *parent;
-    for (guint depth = 0; depth < GTOP_MAX_NESTING && (parent = gtop_model_find (self, top->entity->parent));
-         depth++)
-      top = parent;
+    entry->parent = gtop_model_find (self, entry->entity->parent);
+    entry->thread = gtop_model_find (self, entry->entity->thread);
+    entry->peer = gtop_model_find (self, entry->entity->peer);
+  }
+  GTOP_EACH (GtopEntry, entry, self->entries) {
+    GtopEntry *top = entry;
+    for (guint depth = 0; depth < GTOP_MAX_NESTING && top->parent; depth++)
+      top = top->parent;
     entry->pipeline = top->entity->kind == GTOP_KIND_ELEMENT ? top : NULL;
   }
 }
@@ -77,22 +81,23 @@ gboolean gtop_entry_is_steady_in (const GtopEntry *entry, const GtopTick *tick) 
          (!entry->pipeline || tick->time_ns > entry->pipeline->steady_since);
 }
 
-static gboolean is_at_sink (const GtopModel *self, const GtopEntry *entry) {
-  const GtopEntry *parent = gtop_model_find (self, entry->entity->parent);
-  return parent && parent->entity->role == GTOP_ROLE_SINK;
+static gboolean is_at_sink (const GtopEntry *entry) {
+  return entry->parent && entry->parent->entity->role == GTOP_ROLE_SINK;
 }
 
-static void add_sample (GtopModel *self, const GtopTick *tick, const GtopSample *sample) {
+static void add_sample (GtopModel *self, const GtopTick *tick, guint place) {
+  const GtopSample *sample = tick->samples->pdata[place];
   GtopEntry *entry = gtop_model_find (self, sample->id);
   if (!entry)
     return;
+  entry->sample_place = place;
   gtop_counters_merge (&entry->run, &sample->counters);
   /* Totals come only after so long that start-up is a small part of them. */
   if ((tick->flags & GTOP_TICK_TOTALS) || gtop_entry_is_steady_in (entry, tick))
     gtop_counters_merge (&entry->steady, &sample->counters);
   if (sample->counters.values[GTOP_GAP] > 0 && !(tick->flags & GTOP_TICK_TOTALS))
     entry->gaps[entry->n_gaps++ % GTOP_GAPS_KEPT] = sample->counters.values[GTOP_GAP];
-  if (entry->pipeline && sample->counters.values[GTOP_BUFFERS] > 0 && is_at_sink (self, entry))
+  if (entry->pipeline && sample->counters.values[GTOP_BUFFERS] > 0 && is_at_sink (entry))
     entry->pipeline->has_delivered = TRUE;
 }
 
@@ -155,7 +160,7 @@ static void forget_gone (GtopModel *self, guint64 before) {
     g_hash_table_remove (self->by_id, GUINT_TO_POINTER (entry->entity->id));
   }
   g_ptr_array_set_size (self->entries, (int) kept);
-  find_pipelines (self);
+  gtop_model_link (self);
 }
 
 static void forget_oldest_gone (GtopModel *self) {
@@ -218,9 +223,9 @@ void gtop_model_apply (GtopModel *self, GtopTick *tick) {
   if (tick->flags & GTOP_TICK_CHECKPOINT)
     mark_unlisted_gone (self, tick);
   if (tick->entities->len > 0)
-    find_pipelines (self);
-  GTOP_EACH (GtopSample, sample, tick->samples)
-    add_sample (self, tick, sample);
+    gtop_model_link (self);
+  for (guint place = 0; place < tick->samples->len; place++)
+    add_sample (self, tick, place);
   GTOP_EACH (GtopEntry, entry, self->entries)
     if (entry->pipeline == entry)
       update_pipeline (entry, tick);

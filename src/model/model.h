@@ -10,11 +10,13 @@
 typedef struct GtopEntry GtopEntry;
 struct GtopEntry {
   GtopEntity *entity;
-  GtopCounters run;    /* since the start */
-  GtopCounters steady; /* the same, less start-up, pauses and buffering */
-  guint64 gone_at;     /* 0 while it exists */
-  GtopEntry *pipeline; /* the outermost element around it; as of the last tick */
-  guint index;         /* in the model's list */
+  GtopCounters run;                  /* since the start */
+  GtopCounters steady;               /* the same, less start-up, pauses and buffering */
+  guint64 gone_at;                   /* 0 while it exists */
+  GtopEntry *pipeline;               /* the outermost element around it; as of the last tick */
+  guint index;                       /* in the model's list */
+  GtopEntry *parent, *thread, *peer; /* nullable: those that @entity names; as of the last tick */
+  guint sample_place; /* among the last tick's samples, and so most likely in the other ticks too */
 
   /* A pad: the longest gap between buffers in each of its last few ticks with data. */
   guint64 gaps[GTOP_GAPS_KEPT];
@@ -49,6 +51,8 @@ void gtop_model_apply (GtopModel *self, GtopTick *tick);
 void gtop_model_reset (GtopModel *self);
 /* Returns: (transfer none) (nullable): valid until the next tick. */
 GtopEntry *gtop_model_find (const GtopModel *self, guint32 id);
+/* Points the entries at each other again, after their list or their entities have changed. */
+void gtop_model_link (GtopModel *self);
 /* Returns: (nullable): the oldest of the latest ticks that come closest to covering @span_ns. */
 const GList *gtop_model_ticks_covering (const GtopModel *self, guint64 span_ns);
 gboolean gtop_entry_is_steady_in (const GtopEntry *entry, const GtopTick *tick);

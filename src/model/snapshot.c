@@ -22,9 +22,7 @@ GtopModel *gtop_model_snapshot (const GtopModel *model) {
     g_ptr_array_add (self->entries, copy);
     g_hash_table_insert (self->by_id, GUINT_TO_POINTER (copy->entity->id), copy);
   }
-  GTOP_EACH (GtopEntry, entry, self->entries)
-    if (entry->pipeline)
-      entry->pipeline = gtop_model_find (self, entry->pipeline->entity->id);
+  gtop_model_link (self);
   for (const GList *l = model->ticks.head; l; l = l->next) {
     GtopTick *copy = gtop_tick_new ();
     gtop_tick_merge (copy, l->data);

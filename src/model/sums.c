@@ -1,9 +1,21 @@
 #include "model/sums.h"
 
 #define WORD_BITS 32
+#define PREFETCH_AHEAD 6   /* samples */
+#define PREFETCHED_LINES 3 /* they hold the fields of shares and pads */
+#define CACHE_LINE_BYTES 64
 
 static guint count_parts (const GtopExtent *self) {
   return self->ticks ? self->ticks->len : 1;
+}
+
+/* At a tick a second, waiting for memory is most of a sum's time, and samples are mostly asked for in order.
+ */
+static const GtopSample *sample_at (const GtopTick *tick, guint place) {
+  for (gsize line = 0; line < PREFETCHED_LINES && place + PREFETCH_AHEAD < tick->samples->len; line++)
+    __builtin_prefetch ((const char *) tick->samples->pdata[place + PREFETCH_AHEAD] +
+                        line * CACHE_LINE_BYTES);
+  return place < tick->samples->len ? tick->samples->pdata[place] : NULL;
 }
 
 /* Returns: (nullable) */
@@ -11,9 +23,11 @@ static const GtopCounters *part_at (const GtopExtent *self, const GtopEntry *ent
   if (!self->ticks)
     return self->steady_only ? &entry->steady : &entry->run;
   const GtopTick *tick = self->ticks->pdata[index];
-  return !self->steady_only || gtop_entry_is_steady_in (entry, tick)
-             ? gtop_tick_find (tick, entry->entity->id)
-             : NULL;
+  if (self->steady_only && !gtop_entry_is_steady_in (entry, tick))
+    return NULL;
+  const GtopSample *likely = sample_at (tick, entry->sample_place);
+  return likely && likely->id == entry->entity->id ? &likely->counters
+                                                   : gtop_tick_find (tick, entry->entity->id);
 }
 
 static void sum_up (const GtopExtent *self, const GtopEntry *entry, GtopCounters *sum, gboolean is_timed) {

@@ -31,7 +31,9 @@ static gboolean dispatch (GSource *source, GSourceFunc unused, gpointer unused_d
   Item *item = g_queue_pop_head (&self->items);
   if (g_queue_is_empty (&self->items))
     g_source_set_ready_time (source, -1);
-  g_cond_signal (&self->has_room);
+  if (self->items.length <=
+      MAX_QUEUED / 2) /* waking the reader for each tick of a file costs as much as the tick */
+    g_cond_signal (&self->has_room);
   g_mutex_unlock (&self->lock);
   if (!item)
     return G_SOURCE_CONTINUE;
