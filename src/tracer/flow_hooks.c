@@ -244,14 +244,17 @@ static void on_pull_post (GObject *tracer, guint64 now, GstPad *pad, GstBuffer *
 
 /* Events and queries are rare, so they look their element up. Time in a ghost pad stays with the caller. */
 static void enter_pad (GtopThread *thread, guint64 now, GstPad *key, GtopFrameKind kind, const GtopPort *port,
-                       gboolean downstream) {
+                       gboolean downstream, gboolean is_serialized) {
   GtopNode *node = port && !port->is_proxy ? port->node : NULL;
   gtop_routes_tidy (thread);
-  GtopCell *cell = node ? gtop_thread_cell (thread, node) : thread->cell;
   gtop_thread_close_slice (thread, now);
+  GtopCell *cell = !node           ? NULL
+                   : is_serialized ? gtop_thread_cell (thread, node)
+                                   : gtop_thread_visit (thread, node);
   GtopActivity activity = node && downstream ? node->input_activity : GTOP_DOING_WORK;
-  gtop_thread_enter (thread, key, kind, cell,
-                     !node && GST_PAD_IS_BLOCKED (key) ? GTOP_DOING_BLOCKED : activity);
+  GtopFrame *frame = gtop_thread_enter (thread, key, kind, cell ? cell : thread->cell,
+                                        !node && GST_PAD_IS_BLOCKED (key) ? GTOP_DOING_BLOCKED : activity);
+  frame->visited = node && !cell ? node->id : 0;
 }
 
 /* What an event tells about the pipeline, whichever thread sends it. */
@@ -286,7 +289,8 @@ static void on_event_pre (GObject *tracer, guint64 now, GstPad *pad, GstEvent *e
     gtop_thread_close_slice (thread, now);
     thread->top->activity = type == GST_EVENT_EOS ? GTOP_DOING_PAUSED : GTOP_DOING_LOOP;
   }
-  enter_pad (thread, now, pad, GTOP_FRAME_EVENT, peer ? gtop_port_of (peer) : NULL, GST_PAD_IS_SRC (pad));
+  enter_pad (thread, now, pad, GTOP_FRAME_EVENT, peer ? gtop_port_of (peer) : NULL, GST_PAD_IS_SRC (pad),
+             GST_EVENT_IS_SERIALIZED (event));
   if (type == GST_EVENT_CAPS) {
     gtop_thread_watch (thread);
     if (sender)
@@ -305,7 +309,8 @@ static void on_query_pre (GObject *tracer, guint64 now, GstPad *pad, GstQuery *q
     return;
   if (thread->top->kind == GTOP_FRAME_QUERY && thread->top->pad == pad)
     gtop_thread_leave (thread, pad, GTOP_FRAME_QUERY, now); /* its post hook was skipped */
-  enter_pad (thread, now, pad, GTOP_FRAME_QUERY, gtop_port_of (pad), GST_QUERY_IS_SERIALIZED (query));
+  enter_pad (thread, now, pad, GTOP_FRAME_QUERY, gtop_port_of (pad), GST_QUERY_IS_SERIALIZED (query),
+             GST_QUERY_IS_SERIALIZED (query));
 }
 
 static void on_query_post (GObject *tracer, guint64 now, GstPad *pad, GstQuery *query, gboolean result) {

@@ -6,6 +6,8 @@
 #include <sys/prctl.h>
 
 #define FIRST_FRAMES 32
+#define VISITED_CELLS 12
+#define WATCHFUL_SHIFT 2 /* to 5 µs: making a thread takes longer */
 
 _Thread_local GtopThread *gtop_thread;
 static _Thread_local gboolean past_limit;
@@ -59,7 +61,6 @@ GtopThread *gtop_thread_begin (guint64 now) {
   self->frames_end = self->frames + FIRST_FRAMES;
   *self->top = (GtopFrame){ .cell = &self->nowhere, .kind = GTOP_FRAME_LOOP, .activity = GTOP_DOING_LOOP };
   gtop_thread_resume (self);
-  self->watch_mask = G_MAXUINT32;
   self->cell_of = g_hash_table_new_full (NULL, NULL, NULL, gtop_cell_unref);
   self->cells = g_ptr_array_new ();
   self->routes = g_ptr_array_new ();
@@ -114,6 +115,35 @@ GtopCell *gtop_thread_cell (GtopThread *self, GtopNode *node) {
   return cell;
 }
 
+GtopCell *gtop_thread_visit (GtopThread *self, GtopNode *node) {
+  return g_hash_table_size (self->cell_of) <= self->used_slots + VISITED_CELLS
+             ? gtop_thread_cell (self, node)
+             : g_hash_table_lookup (self->cell_of, node);
+}
+
+/* Returns: (transfer full) (nullable) */
+static GtopNode *find_node (guint32 id) {
+  GTOP_LOCKED;
+  GTOP_EACH (GtopNode, node, gtop_tracer.nodes)
+    if (node->id == id)
+      return g_atomic_rc_box_acquire (node);
+  return NULL;
+}
+
+/* A visit that takes long earns its element a cell after all. */
+static void bill_visited (GtopThread *self) {
+  GtopFrame *top = self->top;
+  GtopNode *node = (top->kind == GTOP_FRAME_EVENT || top->kind == GTOP_FRAME_QUERY) && top->visited
+                       ? find_node (top->visited)
+                       : NULL;
+  if (!node)
+    return;
+  top->cell = gtop_thread_cell (self, node);
+  top->visited = 0;
+  gtop_thread_resume (self);
+  gtop_node_unref (node);
+}
+
 void gtop_thread_set_owner (GtopThread *self, GtopCell *cell) {
   gboolean is_first = self->frames->cell == &self->nowhere;
   self->frames->cell = cell;
@@ -165,6 +195,8 @@ static GtopNode *likely_maker (const GtopThread *self) {
 
 void gtop_thread_close_long_slice (GtopThread *self, guint64 now) {
   guint64 start = self->slice_start, length = gtop_minus (now, start);
+  if (length >= GTOP_NOTABLE_NS)
+    bill_visited (self);
   GtopCell *cell = self->cell;
   /* Every slice since the last reading was short, and was billed as CPU. */
   guint64 clock = gtop_clock_ns (CLOCK_THREAD_CPUTIME_ID);
@@ -194,7 +226,7 @@ void gtop_thread_watch (GtopThread *self) {
     return;
   self->top->watched = TRUE;
   self->top->plugged = NULL;
-  self->watch_mask = 0;
+  self->limit_shift = WATCHFUL_SHIFT;
   if (self->watched_frames++ == 0)
     gtop_workers_claim (&self->census, NULL, 0);
 }
@@ -202,7 +234,7 @@ void gtop_thread_watch (GtopThread *self) {
 void gtop_thread_unwatch (GtopThread *self) {
   self->top->watched = FALSE;
   if (--self->watched_frames == 0)
-    self->watch_mask = G_MAXUINT32;
+    self->limit_shift = 0;
 }
 
 gboolean gtop_thread_unwind (GtopThread *self, gconstpointer pad, GtopFrameKind kind) {

@@ -69,6 +69,7 @@ typedef struct {
   guint8 traced;   /* GtopTraced; unless it is untraced, @passage is set */
   guint8 watched;  /* it may start worker threads */
   guint32 samples; /* how many proctime samples it yields */
+  guint32 visited; /* of an event or query: the element that it is in, if that has no cell on this thread */
   guint64 work_at_entry;
   GtopRoute *held;   /* set while source-pad probes run, before the receiver has the buffer */
   GtopCell *plugged; /* of a watched frame: the element that was last started inside it */
@@ -93,7 +94,7 @@ typedef struct {
   guint64 slice_start; /* the open slice; published, with the next two */
   GtopCell *cell;
   guint activity;
-  guint32 watch_mask; /* 0 while any frame is watched, which sends every slice down the slow path */
+  guint32 limit_shift; /* lowers the bar for a long slice while any frame is watched */
   GtopRouteSlot *slots;
   gsize slot_mask;
   GtopFrame *frames, *frames_end;
@@ -137,6 +138,9 @@ void gtop_cell_unref (gpointer self);
 
 /* Returns: (transfer none): never NULL. */
 GtopCell *gtop_thread_cell (GtopThread *self, GtopNode *node);
+/* The same for an element that is only asked or told something, which any thread may do to any element.
+ * Returns NULL once there are a few such cells, or they would number threads times elements. */
+GtopCell *gtop_thread_visit (GtopThread *self, GtopNode *node);
 /* Time outside every frame, the open slice included, is now @cell's. */
 void gtop_thread_set_owner (GtopThread *self, GtopCell *cell);
 /* What time off the CPU is called in @node's @activity. */
@@ -148,7 +152,8 @@ guint64 gtop_bill (GtopSpent *totals, const GtopNode *node, GtopActivity doing, 
 
 void gtop_thread_close_long_slice (GtopThread *self, guint64 now);
 void gtop_thread_grow_stack (GtopThread *self);
-/* Looks for new threads at the end of every slice until the top frame is left. */
+/* Looks for new threads at the end of every slice that is long enough to have made one, until the top frame
+ * is left. */
 void gtop_thread_watch (GtopThread *self);
 void gtop_thread_unwatch (GtopThread *self);
 /* Drops the frames above the innermost one of @pad and @kind, whose post hooks GStreamer skipped.
@@ -164,7 +169,7 @@ static inline GtopMark gtop_thread_open_mark (const GtopThread *self) {
 static inline void gtop_thread_close_slice (GtopThread *self, guint64 now) {
   guint64 length = now - self->slice_start;
   guint32 limit = self->activity <= GTOP_DOING_WORK ? GTOP_LONG_SLICE_NS : GTOP_LONG_WAIT_NS;
-  if (G_UNLIKELY (length >= (limit & self->watch_mask))) {
+  if (G_UNLIKELY (length >= limit >> self->limit_shift)) {
     gtop_thread_close_long_slice (self, now);
     return;
   }

@@ -3,6 +3,7 @@
  *   probe:ELEMENT:PAD    a buffer probe that spends cpu-us and wait-us
  *   drop:ELEMENT:PAD     a probe that drops buffers "from" to "until"
  *   answer:ELEMENT:PAD   a probe that answers allocation queries
+ *   ponder:ELEMENT:PAD   a probe that spends cpu-us and wait-us on each caps query
  *   pull:APPSINK         a new-sample callback that spends cpu-us and wait-us
  *   feed:APPSRC          a thread that pushes a buffer every wait-us
  *   remove:ELEMENT       takes a filter out of the running pipeline at its buffer "from"
@@ -23,6 +24,10 @@ static GstPadProbeReturn drop (GstPad *pad, GstPadProbeInfo *info, gpointer data
   guint64 number = ((TestMeddler *) data)->count++;
   return number >= setting (data, FROM) && number < setting (data, UNTIL) ? GST_PAD_PROBE_DROP
                                                                           : GST_PAD_PROBE_OK;
+}
+
+static GstPadProbeReturn ponder (GstPad *pad, GstPadProbeInfo *info, gpointer data) {
+  return GST_QUERY_TYPE (info->data) == GST_QUERY_CAPS ? probe (pad, info, data) : GST_PAD_PROBE_OK;
 }
 
 static GstPadProbeReturn answer (GstPad *pad, GstPadProbeInfo *info, gpointer data) {
@@ -94,6 +99,9 @@ static void meddle (TestMeddler *self) {
     self->thread = g_thread_new ("feeder", feed, self);
   } else if (g_str_equal (words[0], "answer")) {
     gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, answer, self, NULL);
+  } else if (g_str_equal (words[0], "ponder")) {
+    gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM | GST_PAD_PROBE_TYPE_PUSH, ponder, self,
+                       NULL);
   } else if (words[2]) {
     gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER, g_str_equal (words[0], "drop") ? drop : probe, self,
                        NULL);

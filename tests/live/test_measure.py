@@ -139,6 +139,12 @@ class Times(harness.Case):
         )["by"]
         self.assertGreater(by["src"]["cpu_pct"], 10 * by["sink"]["cpu_pct"])
 
+    def test_slow_answer_to_a_query_from_far_upstream(self):
+        by = self.report(
+            f"costsrc num-buffers=1 ! queue ! {'identity ! ' * 40} fakesink name=sink meddler name=ponder:sink:sink cpu-us=50000"
+        )["by"]
+        self.assertEqual(max(by, key=lambda name: by[name]["cpu_pct"] or 0), "sink")
+
     def test_worker_threads_belong_to_their_element(self):
         report = self.report(
             "costsrc num-buffers=100 ! cost name=a worker-us=4000 ! cost name=b worker-us=2000 ! fakesink"

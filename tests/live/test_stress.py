@@ -94,6 +94,10 @@ class Memory(StressCase):
         self.assertEqual(self.elements_seen(), 40000)
         self.assertLess(self.figures["process"]["rss_bytes"], 200 * MIB)
 
+    def test_threads_that_query_a_long_chain(self):
+        report = self.report("-d", 3600, f"fakesrc num-buffers=5 ! audio/x-any ! {'queue ! identity ! ' * 300} fakesink")
+        self.assertLess(report["process"]["rss_bytes"], 220 * MIB)
+
     def test_a_lasting_thread_lets_go_of_the_elements_that_it_queried(self):
         self.stress("queries", 80000, delay=3600)
         self.assertLess(self.figures["process"]["rss_bytes"], 64 * MIB)
