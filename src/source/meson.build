@@ -1,5 +1,6 @@
 libdw = dependency('libdw', version: '>= 0.170', required: get_option('libdw'))
-source_deps = [libdw, probe, gst, libm, dependency('gmodule-no-export-2.0')]
+zlib = libdw.found() ? dependency('zlib') : [] # which libdw itself needs
+source_deps = [libdw, zlib, probe, gst, libm, dependency('gmodule-no-export-2.0')]
 source = declare_dependency(
   dependencies: source_deps,
   link_with: static_library('source',

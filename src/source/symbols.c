@@ -9,10 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #define DEBUG_DIR "/usr/lib/debug"
 #define DELETED " (deleted)"
-#define CRC_POLYNOMIAL 0xedb88320U
 
 const char *const gtop_symbols_missing = NULL;
 
@@ -65,14 +65,10 @@ static int open_by_build_id (const Search *search) {
 
 static guint32 crc_of (int fd) {
   guint8 bytes[65536];
-  guint32 crc = G_MAXUINT32;
+  uLong crc = 0;
   for (ssize_t got; (got = read (fd, bytes, sizeof bytes)) > 0;)
-    for (ssize_t i = 0; i < got; i++) {
-      crc ^= bytes[i];
-      for (guint bit = 0; bit < 8; bit++)
-        crc = crc >> 1 ^ (crc & 1 ? CRC_POLYNOMIAL : 0);
-    }
-  return ~crc;
+    crc = crc32 (crc, bytes, (uInt) got);
+  return (guint32) crc;
 }
 
 /* Where gdb looks. libdw's own search would go on to a debuginfod server, and hold up the ticks. */
