@@ -3,12 +3,11 @@
 import json
 import os
 import shlex
-import shutil
 import signal
 import sys
 import time
 
-from harness import BUILD, GST_TOP, index, main
+from harness import GST_TOP, index, main
 from programs import APPLICATION, NOBODY, PLUGIN_DIR, ProgramCase, as_user, counted, live
 
 PYTHON_PROGRAM = """
@@ -87,9 +86,9 @@ class Figures(ProgramCase):
 
 
 class Environment(ProgramCase):
-    def seen(self, gst_top=GST_TOP, **variables):
+    def seen(self, **variables):
         env = {name: value for name, value in self.env.items() if name != "GST_PLUGIN_PATH"}
-        self.run_program(gst_top, "-r", "--", "sh", "-c", "env -0 > env", env={**env, **variables})
+        self.top("-r", "--", "sh", "-c", "env -0 > env", env={**env, **variables})
         return dict(item.split("=", 1) for item in (self.dir / "env").read_text().split("\0") if item)
 
     def test_the_users_settings_are_kept(self):
@@ -98,15 +97,6 @@ class Environment(ProgramCase):
                          ("latency(flags=element);top", f"/mine:{PLUGIN_DIR}"))
         seen = self.seen(GST_TRACERS="top(dir=x)", GST_PLUGIN_PATH_1_0="/mine")
         self.assertEqual((seen["GST_TRACERS"], seen["GST_PLUGIN_PATH_1_0"]), ("top(dir=x)", f"/mine:{PLUGIN_DIR}"))
-
-    def test_an_install_that_was_moved_finds_its_plugin(self):
-        installed = json.loads((BUILD / "meson-info/intro-installed.json").read_text())
-        copies = {name: self.dir / installed[str(BUILD / name)].lstrip("/")
-                  for name in ("gst-top", "src/tracer/libgsttop.so")}
-        for name, copy in copies.items():
-            copy.parent.mkdir(parents=True)
-            shutil.copy(BUILD / name, copy)
-        self.assertEqual(self.seen(copies["gst-top"])["GST_PLUGIN_PATH"], str(copies["src/tracer/libgsttop.so"].parent))
 
     def test_signals_and_descriptors_are_as_without_gst_top(self):
         probe = ["sh", "-c", "exec >&2; grep -E '^Sig(Ign|Blk)' /proc/self/status; ls /proc/self/fd"]

@@ -38,8 +38,8 @@ class Moved(harness.Case):
     def test_a_command_gets_no_plugin_but_the_tracer(self):
         self.under("libdir", "gstreamer-1.0/libgstother.so").touch()
         del self.env["GST_PLUGIN_PATH"]
-        self.run_program(self.program, "-r", "--", "sh", "-c", 'ls -L "$GST_PLUGIN_PATH" >plugins')
-        self.assertEqual((self.dir / "plugins").read_text(), "libgsttop.so\n")
+        self.run_program(self.program, "-r", "--", "sh", "-c", 'ls -L "$GST_PLUGIN_PATH"/* >plugins')
+        self.assertEqual((self.dir / "plugins").read_text(), f"{self.under('libdir', 'gst-top/libgsttop.so')}\n")
 
     def test_a_colon_in_the_prefix_is_named(self):
         program = self.prefix.rename(self.dir / "a:b") / self.program.relative_to(self.prefix)
