@@ -15,6 +15,9 @@ FLOOR_S = 0.002  # less cannot be told from the start-up
 HEADINGS = ("Small", f"{FACTOR}x as long", f"{FACTOR}x the elements")
 ELEMENTS, SECONDS = 100, 300
 MOST_ELEMENTS, FEW_SECONDS = 9_900, 8  # with a thread to ten of them, just within the limits
+# The other features share their code with one of these.
+AT_THE_LIMITS = ("dashboard", "`-b`", "`-r -f json`", "`-r -f csv`", "`-r -f dot`", "`-r -f html`", "`-r -f perfetto`",
+                 "`--diff`", "`--listen`, and a scrape")
 
 
 @functools.cache
@@ -46,9 +49,8 @@ def limits(folder: Path, seed: int) -> None:
               for size in (MOST_ELEMENTS // FACTOR, MOST_ELEMENTS)] for name in names]
     table = Table(f"CPU time on {FEW_SECONDS} ticks of {MOST_ELEMENTS:,} elements of one shape, and its ratio to that for a "
                   "tenth of them.", "Interface", *names)
-    for name, feature in FEATURES.items():
-        if "pipe" not in name:
-            table.add(name, *(cells(feature, pair)[1] for pair in paths))
+    for name in AT_THE_LIMITS:
+        table.add(name, *(cells(FEATURES[name], pair)[1] for pair in paths))
 
 
 def day(folder: Path, seed: int) -> None:

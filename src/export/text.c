@@ -7,31 +7,34 @@
 
 #define BRIEF_ROWS 5
 
+/* Each table begins with the names. */
 static const char *const full_columns[] = {
-  "name",         "thread", "busy",    "cpu",       "count",   "mean", "cpu_per_buffer",
-  "p50",          "p95",    "p99",     "max",       "max_fps", "fps",  "bytes_per_s",
-  "latency",      "fill",   "dropped", "in_flight", "app",     "age",  "packets_lost",
-  "packets_late", NULL
+  "thread",      "busy",         "cpu",          "count",   "mean",      "cpu_per_buffer",
+  "p50",         "p95",          "p99",          "max",     "max_fps",   "fps",
+  "bytes_per_s", "latency",      "fill",         "dropped", "in_flight", "app",
+  "age",         "packets_lost", "packets_late", NULL
 };
 /* A report has the same in two tables, narrow enough to paste. */
-static const char *const cost_columns[] = { "name", "busy", "cpu", "mean", "cpu_per_buffer",
-                                            "p50",  "p95",  "p99", "max",  "max_fps",
-                                            "fps",  NULL };
-static const char *const flow_columns[] = { "name",    "thread", "count",        "bytes_per_s",
-                                            "latency", "fill",   "dropped",      "in_flight",
-                                            "app",     "age",    "packets_lost", "packets_late",
-                                            NULL };
-static const char *const brief_columns[] = { "name", "busy", "cpu", "mean", "p99", "max_fps", "fps", NULL };
-static const char *const time_columns[] = { "name",    "on_cpu",  "wait",   "runnable", "clock",
-                                            "blocked", "starved", "paused", NULL };
+static const char *const cost_columns[] = { "busy",    "cpu", "mean", "cpu_per_buffer",
+                                            "p50",     "p95", "p99",  "max",
+                                            "max_fps", "fps", NULL };
+static const char *const flow_columns[] = { "thread", "count",        "bytes_per_s",  "latency",
+                                            "fill",   "dropped",      "in_flight",    "app",
+                                            "age",    "packets_lost", "packets_late", NULL };
+static const char *const brief_columns[] = { "busy", "cpu", "mean", "p99", "max_fps", "fps", NULL };
+static const char *const time_columns[] = { "on_cpu",  "wait",    "runnable", "clock",
+                                            "blocked", "starved", "paused",   NULL };
 
 static void append_table (GString *out, const GtopReport *report, const char *const *keys, guint max_rows) {
   const GtopMetric *columns[G_N_ELEMENTS (full_columns) + 1] = { NULL };
   guint n_columns = 0;
-  for (const char *const *key = keys + 1; *key; key++)
-    if (gtop_report_has_column (report, gtop_metric_find (*key)))
-      columns[n_columns++] = gtop_metric_find (*key);
-  if ((keys == full_columns || keys == cost_columns) && !g_strv_contains (keys, report->sort->key))
+  for (const char *const *key = keys; *key; key++) {
+    const GtopMetric *metric = gtop_metric_find (*key);
+    if (gtop_report_has_column (report, metric))
+      columns[n_columns++] = metric;
+  }
+  if ((keys == full_columns || keys == cost_columns) && report->sort->read &&
+      !g_strv_contains (keys, report->sort->key))
     columns[n_columns] = report->sort;
   gtop_append_table (out, report, columns, max_rows);
 }

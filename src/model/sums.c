@@ -65,20 +65,20 @@ GtopHistogram gtop_extent_histogram (const GtopExtent *self, const GtopEntry *en
     return *histogram_at (self, entry, which, 0);
   GtopHistogram sum = { 0 };
   guint32 used[GTOP_BUCKETS / WORD_BITS] = { 0 };
-  guint64 counts[GTOP_BUCKETS]; /* only those in @used are set */
-  guint n_used = 0;
+  guint64 counts[GTOP_BUCKETS] = { 0 };
   for (guint i = 0; i < count_parts (self); i++) {
     const GtopHistogram *part = histogram_at (self, entry, which, i);
     gtop_histogram_merge_totals (&sum, part);
-    for (const GtopBin *bin = part->bins, *end = bin ? bin + part->n_bins : NULL; bin != end; bin++) {
-      guint bucket = bin->bucket, is_new = !(used[bucket / WORD_BITS] >> bucket % WORD_BITS & 1);
-      n_used += is_new;
-      counts[bucket] =
-          (counts[bucket] & ((guint64) is_new - 1)) + bin->count; /* a branch would be a toss-up */
-      used[bucket / WORD_BITS] |= 1U << bucket % WORD_BITS;
+    for (guint j = 0; j < part->n_bins; j++) {
+      GtopBin bin = part->bins[j];
+      counts[bin.bucket] += bin.count;
+      used[bin.bucket / WORD_BITS] |= 1U << bin.bucket % WORD_BITS;
     }
   }
-  sum.bins = gtop_arena_new (arena, GtopBin, n_used);
+  guint n_bins = 0;
+  for (guint word = 0; word < G_N_ELEMENTS (used); word++)
+    n_bins += used[word] ? (guint) __builtin_popcount (used[word]) : 0;
+  sum.bins = gtop_arena_new (arena, GtopBin, n_bins);
   for (guint word = 0; word < G_N_ELEMENTS (used); word++)
     for (guint32 left = used[word]; left; left &= left - 1) {
       guint bucket = word * WORD_BITS + (guint) __builtin_ctz (left);
