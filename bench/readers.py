@@ -149,7 +149,8 @@ def readers(folder: Path, seed: int) -> None:
                  (("small", narrow, count), ("long", narrow, growth.FACTOR * count), ("wide", wide, count))]
         for name in INTERFACES:
             table.add(f"{kind.title}, {name}", *growth.cells(FEATURES[name], paths))
+        count = minutes_in(PEER_BYTES, narrow)  # enough for the window to fill, and the histograms
         memory.append((kind.title, peak_mib(narrow, count), peak_mib(narrow, growth.FACTOR * count)))
-    table = Table("Peak memory, with every tick made.", "Input", *growth.HEADINGS[:2])
+    table = Table("Peak memory, with every tick made.", "Input", f"{PEER_BYTES // 10**6} MB", growth.HEADINGS[1])
     for title, small, long in memory:
         table.add(title, f"{small:.1f} MiB", Table.judged(f"{long:.1f} MiB", long <= MEMORY_GROWTH * small))

@@ -87,8 +87,8 @@ void gtop_append_table (GString *out, const GtopReport *report, const GtopMetric
   Table self = { .n_rows = MIN (rows->len, max_rows) + 1 };
   while (columns[self.n_columns])
     self.n_columns++;
-  g_autofree Cell *cells = self.cells = g_new (Cell, (gsize) self.n_rows * self.n_columns);
-  g_autofree int *widths = self.widths = g_new0 (int, self.n_columns);
+  self.cells = g_new (Cell, (gsize) self.n_rows * self.n_columns);
+  self.widths = g_new0 (int, self.n_columns);
   g_autofree GtopBlame *blames = gtop_verdicts_by_element (report->verdicts, report->figures);
   g_autoptr (GString) scratch = g_string_new (NULL);
   for (guint row = 0; row < self.n_rows; row++) {
@@ -105,4 +105,6 @@ void gtop_append_table (GString *out, const GtopReport *report, const GtopMetric
   }
   if (rows->len >= self.n_rows)
     g_string_append_printf (out, "  and %u more\n", rows->len + 1 - self.n_rows);
+  g_free (self.cells);
+  g_free (self.widths);
 }
