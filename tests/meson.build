@@ -5,7 +5,8 @@ subdir('split')
 support = declare_dependency(
   include_directories: include_directories('.'),
   dependencies: [source, ui],
-  link_with: static_library('support', 'support/desk.c', 'support/golden.c', 'support/rig.c',
+  link_with: static_library('support', 'support/desk.c', 'support/golden.c', 'support/reading.c',
+    'support/rig.c',
     c_args: '-DSCREENS_DIR="@0@"'.format(meson.current_source_dir() / 'screens'),
     dependencies: [source, ui]))
 
@@ -40,11 +41,13 @@ live_tests = [
   'attach',
   'command',
   'completion',
+  'endings',
   'estimate',
   'gates',
   'functions',
   'gpu',
   'install',
+  'limits',
   'logs',
   'shark',
   'launch',
@@ -72,6 +75,7 @@ python = find_program('python3')
 foreach name : ['layers', 'manual']
   test(name, python, args: ['-B', files('unit/test_' + name + '.py')], protocol: 'tap', suite: 'unit')
 endforeach
+subdir('fuzz')
 
 foreach name : live_tests
   test(name, python, args: ['-B', files('live/test_' + name + '.py')],

@@ -13,7 +13,7 @@
 /* Freed by its spool. */
 struct GtopArchive {
   GtopSpool *spool;
-  gboolean has_begun;
+  gboolean has_begun, has_told;
   /* The spool's thread's, until that has ended. */
   GtopOutput file;
   GtopRecorder *recorder;
@@ -53,7 +53,12 @@ GtopArchive *gtop_archive_open (const char *dir, GError **error) {
   return self;
 }
 
-void gtop_archive_add (GtopArchive *self, const GtopTick *tick) {
+const GError *gtop_archive_add (GtopArchive *self, const GtopTick *tick) {
+  if (gtop_spool_has_ended (self->spool)) {
+    const GError *news = self->has_told ? NULL : self->error;
+    self->has_told = TRUE;
+    return news;
+  }
   /* A trace is read faster than any disk writes. */
   gtop_spool_wait_for_room (self->spool, g_get_monotonic_time () + PATIENCE_US);
   GtopTick copy = *tick;
@@ -61,6 +66,7 @@ void gtop_archive_add (GtopArchive *self, const GtopTick *tick) {
     copy.flags |= GTOP_TICK_CHECKPOINT;
   self->has_begun = TRUE;
   gtop_spool_add (self->spool, &copy);
+  return NULL;
 }
 
 gboolean gtop_archive_close (GtopArchive *self, GError **error) {

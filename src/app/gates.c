@@ -25,6 +25,7 @@ void gtop_gates_watch (const GPtrArray *gates, GtopWatch *watch, const GtopModel
 typedef struct {
   GtopTapeReader *reader;
   GtopModel *model;
+  guint64 patience, n_passed; /* in chances to skip */
 } Replay;
 
 static void replay_clear (Replay *self) {
@@ -32,12 +33,24 @@ static void replay_clear (Replay *self) {
   g_clear_pointer (&self->model, gtop_model_free);
 }
 
+/* A search for totals can cost as much as the file is long, so those that find none ahead become rarer. */
+static void skip_towards (Replay *self, const GtopTape *tape, guint64 time_ns) {
+  if (self->model && self->n_passed++ < self->patience)
+    return;
+  GtopTapeMark mark = gtop_tape_find (tape, time_ns);
+  gboolean is_ahead = !self->model || mark.time_ns > self->model->time_ns;
+  self->patience = is_ahead ? 0 : 2 * self->patience + 1;
+  self->n_passed = 0;
+  if (!is_ahead)
+    return;
+  replay_clear (self);
+  self->reader = gtop_tape_read (tape, mark);
+  self->model = gtop_model_new (GTOP_RECENT_NS);
+}
+
 static void replay_until (Replay *self, const GtopTape *tape, guint64 time_ns) {
-  if (!self->model || gtop_minus (time_ns, self->model->time_ns) > 2 * LEAD_NS) {
-    replay_clear (self);
-    self->reader = gtop_tape_read (tape, gtop_tape_find (tape, gtop_minus (time_ns, LEAD_NS)));
-    self->model = gtop_model_new (GTOP_RECENT_NS);
-  }
+  if (!self->model || gtop_minus (time_ns, self->model->time_ns) > 2 * LEAD_NS)
+    skip_towards (self, tape, gtop_minus (time_ns, LEAD_NS));
   for (GtopTick *tick; self->model->time_ns < time_ns && (tick = gtop_tape_next (self->reader));)
     gtop_model_apply (self->model, tick);
 }

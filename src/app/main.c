@@ -111,6 +111,7 @@ int main (int argc, char **argv) {
   (void) setlocale (LC_NUMERIC, "C");
   (void) signal (SIGPIPE, SIG_IGN); /* a closed pipe or a file size limit is an error to report, not an end */
   (void) signal (SIGXFSZ, SIG_IGN);
+  gtop_guard_standard_streams ();
   g_set_prgname ("gst-top");
   g_log_set_handler (G_LOG_DOMAIN, G_LOG_LEVEL_WARNING | G_LOG_LEVEL_MESSAGE, print_log_message, NULL);
   gtop_catch_crashes ();

@@ -11,12 +11,30 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+static gboolean is_stdout_reserved;
+
+static void check_stdout (void) {
+  if (is_stdout_reserved || (fflush (stdout) == 0 && !ferror (stdout)) || errno == EPIPE)
+    return;
+  (void) fprintf (stderr, "gst-top: cannot write the output: %s\n", g_strerror (errno));
+  _exit (EXIT_FAILURE);
+}
+
+void gtop_guard_standard_streams (void) {
+  /* Opened the wrong way round, so that using one still fails. */
+  for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+    if (fcntl (fd, F_GETFD) < 0)
+      open ("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  (void) atexit (check_stdout);
+}
+
 static int copy_of (int fd) {
   return fcntl (fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
 }
 
 GtopOutput gtop_output_reserve_stdout (void) {
   GtopOutput self = { .fd = copy_of (STDOUT_FILENO) };
+  is_stdout_reserved = TRUE;
   dup2 (STDERR_FILENO, STDOUT_FILENO);
   (void) setvbuf (stdout, NULL, _IOLBF, 0); /* or a crash would lose a plugin's last words */
   return self;
@@ -121,13 +139,19 @@ static void abandon_stream (GtopOutput *self, GError **error) {
   g_clear_pointer (&self->elder, g_free);
 }
 
+/* One that has hung up fails every request, also that of isatty. */
+static gboolean is_lost_terminal (int fd) {
+  return !isatty (fd) && errno == EIO;
+}
+
 static gboolean write_all (const GtopOutput *self, const GString *text, GError **error) {
   for (gsize done = 0; done < text->len;) {
     ssize_t wrote = write (self->fd, text->str + done, text->len - done);
-    if (wrote < 0 && errno == EAGAIN)
+    int problem = wrote < 0 ? errno : 0;
+    if (problem == EAGAIN)
       poll (&(struct pollfd){ .fd = self->fd, .events = POLLOUT }, 1, -1);
-    else if (wrote < 0 && errno != EINTR)
-      return fail (self, errno, error);
+    else if (problem && problem != EINTR)
+      return fail (self, is_lost_terminal (self->fd) ? EPIPE : problem, error);
     done += MAX (wrote, 0);
   }
   return TRUE;

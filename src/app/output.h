@@ -30,3 +30,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GtopOutput, gtop_output_clear)
 
 /* Prints "gst-top: @text" on standard error, with no secret, and nothing that a terminal would act on. */
 void gtop_complain (const char *text);
+/* Call first. Keeps the numbers of closed standard streams from going to other files, and makes it an error
+ * if what was printed, such as the help, could not be written. */
+void gtop_guard_standard_streams (void);

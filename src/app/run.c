@@ -4,6 +4,7 @@
 #include "app/gates.h"
 #include "app/listener.h"
 #include "app/screen.h"
+#include "app/signals.h"
 #include "source/symbols.h"
 
 #include <glib-unix.h>
@@ -160,12 +161,28 @@ static void show_tick (Run *self) {
     leave (self);
 }
 
+static void on_status (const char *text, gpointer data) {
+  Run *self = data;
+  gtop_progress_clear (&self->progress);
+  if (self->screen)
+    gtop_screen_set_status (self->screen, text);
+  else if (*text && self->phase != DRAINING)
+    gtop_complain (text);
+}
+
+static void record (Run *self, const GtopTick *tick) {
+  const GError *failure = gtop_archive_add (self->archive, tick);
+  g_autofree char *text = failure ? g_strconcat ("Recording has stopped: ", failure->message, NULL) : NULL;
+  if (text)
+    on_status (text, self);
+}
+
 static void on_tick (GtopTick *tick, gpointer data) {
   Run *self = data;
   gboolean due = is_due (self, tick), is_last = (tick->flags & GTOP_TICK_LAST) != 0;
   gtop_reporter_add (self->reporter, tick);
   if (self->archive)
-    gtop_archive_add (self->archive, tick);
+    record (self, tick);
   if (self->screen)
     gtop_screen_remember (self->screen, tick);
   gtop_model_apply (self->model, tick);
@@ -196,15 +213,6 @@ static guint watch_progress (Run *self) {
   gboolean is_quiet = !self->screen && (options->report || gtop_output_is_file (self->output));
   return is_quiet && options->path && !options->follow ? g_timeout_add (PROGRESS_MS, on_progress_due, self)
                                                        : 0;
-}
-
-static void on_status (const char *text, gpointer data) {
-  Run *self = data;
-  gtop_progress_clear (&self->progress);
-  if (self->screen)
-    gtop_screen_set_status (self->screen, text);
-  else if (*text && self->phase != DRAINING)
-    gtop_complain (text);
 }
 
 /* Such an input is over before anyone can scrape it. */
@@ -260,16 +268,17 @@ gboolean gtop_run (GtopSource *source, const GtopOptions *options, const GtopThe
   Run self = { .options = options, .source = source, .output = output, .model = model, .loop = loop };
   g_autoptr (GtopReporter) reporter = self.reporter = gtop_reporter_new (options, theme != NULL);
   GtopFeed *feed = gtop_feed_new (&handlers, &self);
-  guint signals[] = { g_unix_signal_add (SIGINT, on_interrupt, &self),
-                      g_unix_signal_add (SIGTERM, on_terminate, &self),
-                      g_unix_signal_add (SIGHUP, on_terminate, &self) };
+  guint signals[] = {
+    g_unix_signal_add (SIGINT, on_interrupt, &self), g_unix_signal_add (SIGTERM, on_terminate, &self),
+    gtop_is_ignored (SIGHUP) ? 0 /* by nohup */ : g_unix_signal_add (SIGHUP, on_terminate, &self)
+  };
   if (options->listen)
     self.listener = gtop_listener_open (options->listen, model, &self.error);
   if (options->record && !self.error)
     self.archive = gtop_archive_open (options->record, &self.error);
   if (theme && !self.error)
-    self.screen =
-        gtop_screen_open (model, source, reporter, options, theme, on_interrupt, &self, &self.error);
+    self.screen = gtop_screen_open (model, source, reporter, options, theme, on_interrupt, on_terminate,
+                                    &self, &self.error);
   if (!self.error && source->start (source, feed, &self.error)) {
     if (options->functions)
       start_sampling (source);
@@ -290,7 +299,7 @@ gboolean gtop_run (GtopSource *source, const GtopOptions *options, const GtopThe
     gtop_archive_close (self.archive, self.error ? NULL : &self.error);
 
   for (guint i = 0; i < G_N_ELEMENTS (signals); i++)
-    g_source_remove (signals[i]);
+    g_clear_handle_id (&signals[i], g_source_remove);
   g_clear_handle_id (&self.patience_source, g_source_remove);
   g_clear_handle_id (&self.duration_source, g_source_remove);
   g_clear_pointer (&self.verdicts, g_ptr_array_unref);

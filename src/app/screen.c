@@ -31,7 +31,7 @@ struct GtopScreen {
   gboolean whole_run, has_ended;
   gboolean is_past; /* what is frozen is an earlier moment */
   guint key_source, resize_source, draw_source;
-  GSourceFunc on_quit;
+  GSourceFunc on_quit, on_hangup;
   gpointer data;
 };
 
@@ -246,7 +246,7 @@ static gboolean on_keys (int fd, GIOCondition condition, gpointer data) {
   GtopScreen *self = data;
   if (condition & (G_IO_HUP | G_IO_ERR)) {
     self->key_source = 0;
-    self->on_quit (self->data);
+    self->on_hangup (self->data);
     return G_SOURCE_REMOVE;
   }
   for (int key, column, row; (key = gtop_terminal_read_key ());) {
@@ -267,7 +267,7 @@ static gboolean on_suspend (gpointer self) {
 
 GtopScreen *gtop_screen_open (GtopModel *model, GtopSource *source, GtopReporter *reporter,
                               const GtopOptions *options, const GtopTheme *theme, GSourceFunc on_quit,
-                              gpointer data, GError **error) {
+                              GSourceFunc on_hangup, gpointer data, GError **error) {
   GtopScreen *self = g_new (GtopScreen, 1);
   *self = (GtopScreen){ .live = gtop_subject_new (model),
                         .status = g_strdup (""),
@@ -275,6 +275,7 @@ GtopScreen *gtop_screen_open (GtopModel *model, GtopSource *source, GtopReporter
                         .source = source,
                         .is_sampling = options->functions,
                         .on_quit = on_quit,
+                        .on_hangup = on_hangup,
                         .data = data };
   self->rewind = gtop_rewind_new (options->path, on_arrival, self);
   g_autoptr (GError) complaint = NULL;

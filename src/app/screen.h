@@ -7,11 +7,11 @@
 
 typedef struct GtopScreen GtopScreen;
 
-/* @model, @source and @reporter are borrowed. @on_quit is called when the user leaves or the terminal goes
- * away. */
+/* @model, @source and @reporter are borrowed. @on_quit is called when the user leaves, and @on_hangup when
+ * the terminal goes away. */
 GtopScreen *gtop_screen_open (GtopModel *model, GtopSource *source, GtopReporter *reporter,
                               const GtopOptions *options, const GtopTheme *theme, GSourceFunc on_quit,
-                              gpointer data, GError **error);
+                              GSourceFunc on_hangup, gpointer data, GError **error);
 /* Returns: (transfer full) (nullable): what to print on leaving, where the pipeline has been tuned. */
 char *gtop_screen_tuning_summary (GtopScreen *self);
 void gtop_screen_close (GtopScreen *self);

@@ -83,6 +83,11 @@ void gtop_catch_crashes (void) {
   (void) atexit (give_back); /* a plugin may call exit */
 }
 
+gboolean gtop_is_ignored (int number) {
+  struct sigaction action;
+  return sigaction (number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
 /* GLib's signal sources do not take SIGTSTP. */
 static struct {
   int fd;

@@ -1,6 +1,7 @@
 #include "app/tuner.h"
 
 #include "app/step.h"
+#include "record/mask.h"
 #include "ui/header.h"
 
 #define SWEEP_TICKS 3 /* after a restart, within which the tracer reports the old elements gone */
@@ -238,7 +239,7 @@ char *gtop_tuner_summary (GtopTuner *self) {
   if (!last_standing (self))
     return NULL;
   g_autofree char *description = self->tuning->description (self->tuning),
-                  *quoted = g_shell_quote (description);
+                  *masked = gtop_mask_secrets (description), *quoted = g_shell_quote (masked);
   g_autoptr (GString) text = g_string_new (NULL);
   GTOP_EACH (GtopStep, step, self->steps) {
     if (step->change->state == GTOP_CHANGE_MEASURING)
@@ -251,7 +252,9 @@ char *gtop_tuner_summary (GtopTuner *self) {
   g_autofree char *changes = gtop_printable_text (text->str, !g_get_charset (NULL), TRUE);
   /* To be pasted, so line breaks and file names stay as typed. */
   g_autofree char *pipeline = gtop_printable_text (quoted, FALSE, TRUE);
-  return g_strdup_printf ("%sThe tuned pipeline:\n  gst-top %s\n", changes, pipeline);
+  return g_strdup_printf (
+      "%sThe tuned pipeline:\n  gst-top %s\n%s", changes, pipeline,
+      g_str_equal (masked, description) ? "" : "Before running it, put back what *** hides.\n");
 }
 
 GtopTuner *gtop_tuner_new (GtopTuning *tuning, GtopSubject *live, GtopDashboard *dashboard,

@@ -2,6 +2,7 @@
 
 #include "diagnose/notes.h"
 #include "model/summary.h"
+#include "record/rates.h"
 
 /* Shares of wall time. */
 #define SATURATED 0.85
@@ -101,9 +102,8 @@ static gboolean is_real_time (const Work *work) {
 }
 
 static gboolean is_camera_rate (double rate, double tolerance) {
-  static const double rates[] = { 10, 15, 20, 24, 25, 30, 50, 60 };
-  for (guint i = 0; i < G_N_ELEMENTS (rates); i++)
-    if (fabs (rate / rates[i] - 1) < tolerance)
+  for (guint i = 0; i < G_N_ELEMENTS (gtop_usual_rates); i++)
+    if (fabs (rate / gtop_usual_rates[i] - 1) < tolerance)
       return TRUE;
   return FALSE;
 }
@@ -136,11 +136,24 @@ static void advise (GtopVerdict *verdict, const Survey *self) {
   gtop_verdict_advise (verdict, "speed-up", self->first.element, text);
 }
 
+/* Not proof of health: on crowded cores, work too can fall into step with the kernel's tick. */
+static GtopVerdict *judge_beat (const Survey *self) {
+  const Work *work = &self->first;
+  GtopVerdict *verdict = gtop_verdict_new (GTOP_VERDICT_UNKNOWN, NULL, self->sink);
+  verdict->text = g_strdup_printf (
+      "A clock seems to set the rate: buffers pass %s at %s with no drift, so their %s there may be "
+      "waiting. The tracer buffer (GstShark) or stats would tell.",
+      work->element->label, fps (work->rate).text, gtop_format_time (work->ns).text);
+  return verdict;
+}
+
 static GtopVerdict *judge_work (const Survey *self) {
   const Work *work = &self->first;
   const char *label = work->element->label;
   gboolean is_paced = is_real_time (work), is_doubtful = may_be_queue_at_clock (work);
   gboolean is_blamed = !is_paced && !is_doubtful && (work->share >= SATURATED || is_suspect (self));
+  if (is_blamed && (work->element->entity->flags & GTOP_ON_BEAT))
+    return judge_beat (self);
   GtopVerdict *verdict = gtop_verdict_new (is_blamed  ? GTOP_VERDICT_BUSY
                                            : is_paced ? GTOP_VERDICT_PACED
                                                       : GTOP_VERDICT_UNKNOWN,

@@ -68,7 +68,7 @@ static char *parse_limit (GtopGate *self, const char *text, gboolean names_ns, g
   for (guint i = 0; i < G_N_ELEMENTS (units); i++)
     if (units[i].unit == self->metric->unit && g_str_equal (units[i].name, unit)) {
       self->limit *= units[i].scale;
-      return NULL;
+      return isfinite (self->limit) ? NULL : g_strdup_printf ("\"%s\" is too large", text);
     }
   if (g_str_equal (unit, "%"))
     return g_strdup_printf ("%s is no percentage; a change needs --diff and a sign, as in >+10%% or <-10%%",

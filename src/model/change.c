@@ -1,5 +1,7 @@
 #include "model/change.h"
 
+#include "record/mask.h"
+
 #define FULL_WINDOW 0.8 /* ticks seldom add up to one exactly */
 
 /* Over the steady part of the window that is after @since_ns. Returns how long that is. */
@@ -25,7 +27,7 @@ GtopChange *gtop_change_new (const GtopModel *model, const GtopChange *last, con
                              const char *sink) {
   GtopChange *self = g_new (GtopChange, 1);
   *self = (GtopChange){ .number = last ? last->number + 1 : 1,
-                        .text = g_strdup (text),
+                        .text = gtop_mask_secrets (text),
                         .sink = g_strdup (sink),
                         .time_ns = model->time_ns,
                         .after = { NAN, NAN, NAN },

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#define MAX_PATH_BYTES 2048 /* bins further out are left off */
+
 void gtop_figures_free (GtopFigures *self) {
   GTOP_EACH (GtopElement, element, self->elements)
     g_clear_pointer (&element->functions, g_array_unref);
@@ -151,7 +153,7 @@ static const char *path_of (GtopArena *arena, const GtopElement *element) {
   const char *names[GTOP_MAX_NESTING + 1];
   gsize size = 0;
   guint depth = 0;
-  for (; element && depth < G_N_ELEMENTS (names); element = element->bin)
+  for (; element && depth < G_N_ELEMENTS (names) && size < MAX_PATH_BYTES; element = element->bin)
     size += strlen (names[depth++] = element->entity->name) + 1;
   char *path = gtop_arena_new (arena, char, size);
   for (char *end = path; depth-- > 0;) {

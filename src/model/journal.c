@@ -1,5 +1,7 @@
 #include "model/journal.h"
 
+#include "record/mask.h"
+
 #include <string.h>
 
 #define MAX_LINE_BYTES 500
@@ -16,7 +18,8 @@ static void append (GtopJournal *self, const GtopLine *head, const char *text) {
 }
 
 void gtop_journal_add (GtopJournal *self, guint64 time_ns, GtopTopic topic, const char *text) {
-  g_autofree char *valid = g_utf8_make_valid (text, (gssize) strnlen (text, MAX_LINE_BYTES));
+  g_autofree char *masked = gtop_mask_secrets (text),
+                  *valid = g_utf8_make_valid (masked, (gssize) strnlen (masked, MAX_LINE_BYTES));
   GtopLine *last = g_queue_peek_tail (&self->lines);
   g_strdelimit (valid, "\t\n", ' ');
   if (last && last->topic == topic && g_str_equal (last->text, valid))

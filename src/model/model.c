@@ -6,7 +6,6 @@
 #include <string.h>
 
 #define MAX_WINDOW_TICKS 60 /* finer ticks are merged */
-#define MAX_ENTRIES 200000  /* more than the element and thread limits allow */
 #define NEVER G_MAXUINT64
 
 static void entry_free (gpointer data) {
@@ -41,7 +40,7 @@ GtopEntry *gtop_model_find (const GtopModel *self, guint32 id) {
 static void describe (GtopModel *self, GtopEntity *entity) {
   GtopEntry *entry = gtop_model_find (self, entity->id);
   if (entity->id == 0 || (entry && entry->entity->kind != entity->kind) ||
-      (!entry && self->entries->len >= MAX_ENTRIES)) {
+      (!entry && self->entries->len >= GTOP_MAX_ENTITIES)) {
     self->lost++;
     return;
   }
@@ -135,8 +134,8 @@ static void mark_unlisted_gone (GtopModel *self, const GtopTick *tick) {
 
 /* Time on a thread that is long gone stays in the element's totals. */
 static void fold_into_element (GtopModel *self, const GtopEntry *entry) {
-  GtopEntry *element = gtop_model_find (self, entry->entity->parent);
-  if (entry->entity->kind == GTOP_KIND_SHARE && element) {
+  GtopEntry *element = gtop_model_find (self, gtop_entity_heir (entry->entity));
+  if (element) {
     gtop_counters_merge (&element->run, &entry->run);
     gtop_counters_merge (&element->steady, &entry->steady);
   }
@@ -156,7 +155,7 @@ static void forget_gone (GtopModel *self, guint64 before) {
       continue;
     }
     fold_into_element (self, entry);
-    self->forgotten += entry->entity->kind == GTOP_KIND_ELEMENT && entry->entity->role != GTOP_ROLE_BIN;
+    self->forgotten += gtop_entity_is_missed (entry->entity);
     g_hash_table_remove (self->by_id, GUINT_TO_POINTER (entry->entity->id));
   }
   g_ptr_array_set_size (self->entries, (int) kept);

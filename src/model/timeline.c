@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-#define MAX_PARTS 200000 /* more than the element and thread limits allow */
-#define SLIVER 4         /* a tick this many times shorter than the last gives no true rate */
+#define SLIVER 4 /* a tick this many times shorter than the last gives no true rate */
 
 /* A value is @amount over @base. */
 typedef struct {
@@ -80,7 +79,7 @@ static gboolean is_gone (gpointer id, gpointer series, gpointer unused) {
 static void describe (GtopTimeline *self, GtopEntity *entity) {
   gpointer id = GUINT_TO_POINTER (entity->id);
   if ((entity->kind == GTOP_KIND_PAD || entity->kind == GTOP_KIND_SHARE) &&
-      g_hash_table_size (self->parts) < MAX_PARTS)
+      g_hash_table_size (self->parts) < GTOP_MAX_ENTITIES)
     g_hash_table_insert (self->parts, id, gtop_entity_ref (entity));
   if (entity->kind != GTOP_KIND_ELEMENT && entity->kind != GTOP_KIND_PROCESS &&
       entity->kind != GTOP_KIND_DEVICE && entity->kind != GTOP_KIND_ENGINE)

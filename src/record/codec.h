@@ -50,8 +50,8 @@ void gtop_decoder_feed (GtopDecoder *self, const guint8 *bytes, gsize size);
 /* Damage is skipped, and counted in the next tick's @lost.
  * Returns: (transfer full) (nullable): NULL when more bytes are needed, or with @error for a newer format. */
 GtopTick *gtop_decoder_next (GtopDecoder *self, GError **error);
-/* The same for a recording, which can be entered anywhere: starts at the first checkpoint, and passes over
- * any totals but those that it starts at. */
+/* The same for a recording, which can be entered anywhere: starts at the first checkpoint, passes over
+ * any totals but those that it starts at, and holds it to the limits (census.h). */
 GtopTick *gtop_decoder_next_in_run (GtopDecoder *self, GError **error);
 /* The damage since the last tick, which will then not be counted in the next. */
 guint64 gtop_decoder_take_lost (GtopDecoder *self);

@@ -1,17 +1,25 @@
 #include "record/codec.h"
 
+#include "record/census.h"
 #include "record/wire.h"
 
-/* Several times what the element and thread limits allow in one tick. */
-#define MAX_TICK_ITEMS 400000
+#define MAX_TICK_ITEMS (2 * GTOP_MAX_ENTITIES)
+#define MAX_TICK_BYTES (128 * GTOP_MAX_RECORD_BYTES)
+/* A false header costs a checksum of all that it claims. That work is paid off by the bytes that are passed,
+ * and past this much of it no header is believed. */
+#define MAX_WASTED_BYTES (4 * GTOP_MAX_RECORD_BYTES)
+#define WASTE_PER_BYTE 16
 
 struct GtopDecoder {
   GByteArray *input;
   guint consumed;
-  GtopTick *partial;         /* between its BEGIN and its END */
-  GQueue ready;              /* of GtopTick */
-  guint64 lost, passed_over; /* damaged; whole, but before any checkpoint */
-  guint64 wanted;            /* unless 0, samples without one of these fields are left out */
+  GtopTick *partial; /* between its BEGIN and its END */
+  guint partial_bytes, wasted_bytes;
+  GtopCensus *census;
+  GQueue ready;                 /* of GtopTick */
+  guint64 lost, passed_over;    /* damaged; whole, but before any checkpoint */
+  guint64 time_ns, duration_ns; /* of the run so far */
+  guint64 wanted;               /* unless 0, samples without one of these fields are left out */
   gboolean in_damage, has_read, has_begun;
   GtopSampleFunc on_sample; /* nullable */
   gpointer data;
@@ -86,7 +94,7 @@ static void get_episode (Cursor *cursor, GtopTick *tick) {
     if (i < GTOP_EPISODE_NUMBERS)
       *gtop_episode_number (&episode, i) = value;
   }
-  g_autofree char *sink_name = get_text (cursor), *element_name = get_text (cursor);
+  g_autofree char *sink_name = get_name (cursor), *element_name = get_name (cursor);
   Cursor bytes = get_bytes (cursor, get_number (cursor));
   g_autoptr (GBytes) timeline = has_more (&bytes) ? g_bytes_new (bytes.at, bytes.end - bytes.at) : NULL;
   episode.sink_name = *sink_name ? sink_name : NULL;
@@ -111,6 +119,8 @@ static void begin_tick (GtopDecoder *self, Cursor *item) {
   self->partial->duration_ns = get_number (item);
   self->partial->flags = (guint) get_number (item);
   self->partial->lost = get_number (item);
+  self->partial_bytes = 0;
+  item->failed |= MAX (self->partial->time_ns, self->partial->duration_ns) > GTOP_MAX_TIME_NS;
 }
 
 static void read_payload (GtopDecoder *self, Cursor payload) {
@@ -129,7 +139,9 @@ static void read_payload (GtopDecoder *self, Cursor payload) {
     else if (type == GTOP_ITEM_EPISODE)
       get_episode (&item, self->partial);
 
-    if (item.failed || self->partial->entities->len + self->partial->samples->len > MAX_TICK_ITEMS) {
+    self->partial_bytes += (guint) (head >> 3);
+    if (item.failed || self->partial_bytes > MAX_TICK_BYTES ||
+        self->partial->entities->len + self->partial->samples->len > MAX_TICK_ITEMS) {
       note_damage (self);
     } else if (type == GTOP_ITEM_END) {
       self->partial->lost += self->lost;
@@ -144,6 +156,11 @@ static gboolean refuse_version (const guint8 *header, GError **error) {
                "its format is version %u, and this gst-top reads up to version %u; use a newer gst-top",
                header[GTOP_BLOCK_MAGIC_BYTES], GTOP_FORMAT_VERSION);
   return FALSE;
+}
+
+static void consume (GtopDecoder *self, guint size) {
+  self->consumed += size;
+  self->wasted_bytes -= MIN (self->wasted_bytes, WASTE_PER_BYTE * size);
 }
 
 /* Returns FALSE when it can go no further. */
@@ -162,30 +179,33 @@ static gboolean read_block (GtopDecoder *self, GError **error) {
   guint32 size = GUINT32_FROM_LE (words[0]) & 0xffffff;
   gboolean framed = memcmp (header, GTOP_BLOCK_MAGIC, GTOP_BLOCK_MAGIC_BYTES) == 0 &&
                     GUINT32_FROM_LE (words[0]) == gtop_block_length_word (size) &&
-                    size <= GTOP_MAX_RECORD_BYTES;
+                    size <= GTOP_MAX_RECORD_BYTES && self->wasted_bytes <= MAX_WASTED_BYTES;
   if (framed && available < GTOP_BLOCK_HEADER_BYTES + size)
     return FALSE;
   if (!framed ||
       gtop_block_checksum (header[GTOP_BLOCK_MAGIC_BYTES], payload, size) != GUINT32_FROM_LE (words[1])) {
     note_damage (self);
-    self->consumed++;
+    self->wasted_bytes += framed ? size : 0;
+    consume (self, 1);
     return TRUE;
   }
   if (header[GTOP_BLOCK_MAGIC_BYTES] > GTOP_FORMAT_VERSION)
     return refuse_version (header, error);
   read_payload (self, (Cursor){ payload, payload + size, FALSE });
-  self->consumed += GTOP_BLOCK_HEADER_BYTES + size;
+  consume (self, GTOP_BLOCK_HEADER_BYTES + size);
   return TRUE;
 }
 
 GtopDecoder *gtop_decoder_new (void) {
   GtopDecoder *self = g_new0 (GtopDecoder, 1);
   self->input = g_byte_array_new ();
+  self->census = gtop_census_new ();
   return self;
 }
 
 void gtop_decoder_free (GtopDecoder *self) {
   g_byte_array_unref (self->input);
+  gtop_census_free (self->census);
   g_clear_pointer (&self->partial, gtop_tick_free);
   g_list_free_full (self->ready.head, gtop_tick_free);
   g_free (self);
@@ -215,6 +235,15 @@ GtopTick *gtop_decoder_next (GtopDecoder *self, GError **error) {
   return g_queue_pop_head (&self->ready);
 }
 
+static void enter_in_run (GtopDecoder *self, GtopTick *tick) {
+  if (tick->time_ns < self->time_ns) /* one run was killed, and another follows it */
+    tick->flags |= GTOP_TICK_RESTART;
+  tick->duration_ns = MIN (tick->duration_ns, GTOP_MAX_TIME_NS - self->duration_ns);
+  self->duration_ns += tick->duration_ns;
+  self->time_ns = tick->time_ns;
+  gtop_census_check (self->census, tick);
+}
+
 GtopTick *gtop_decoder_next_in_run (GtopDecoder *self, GError **error) {
   for (GtopTick *tick; (tick = gtop_decoder_next (self, error)); gtop_tick_free (tick)) {
     gboolean is_totals = (tick->flags & GTOP_TICK_TOTALS) != 0;
@@ -222,6 +251,7 @@ GtopTick *gtop_decoder_next_in_run (GtopDecoder *self, GError **error) {
       self->has_begun = TRUE;
       tick->lost += self->passed_over;
       self->passed_over = 0;
+      enter_in_run (self, tick);
       return tick;
     }
     if (!is_totals)

@@ -61,6 +61,8 @@ typedef enum {
   GTOP_CPU_ONLY = 1 << 15,
   /* An element whose threads are unknown, and whose times are mostly those of buffers waiting inside it. */
   GTOP_HOLDS = 1 << 16,
+  /* An element whose threads are unknown, and whose buffers come or go at exactly a usual frame rate. */
+  GTOP_ON_BEAT = 1 << 17,
   /* Elements, by their class. */
   GTOP_HARDWARE = 1 << 24, /* works on a device */
   GTOP_DISPLAY = 1 << 25,  /* shows video */
@@ -95,6 +97,16 @@ typedef struct {
 #define GTOP_ENTITY_NUMBERS 15
 #define GTOP_ENTITY_TEXTS 7
 #define GTOP_PROCESS_ID 1
+
+/* What is left of an entity that has been gone so long that it is forgotten: the id that its counters pass
+ * to, or 0, and whether it counts among the elements that are not shown. */
+static inline guint32 gtop_entity_heir (const GtopEntity *self) {
+  return self->kind == GTOP_KIND_SHARE ? self->parent : 0;
+}
+
+static inline gboolean gtop_entity_is_missed (const GtopEntity *self) {
+  return self->kind == GTOP_KIND_ELEMENT && self->role != GTOP_ROLE_BIN;
+}
 
 /* The members by position, for code that treats them all alike. */
 guint32 *gtop_entity_number (const GtopEntity *self, guint position);

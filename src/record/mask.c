@@ -4,10 +4,14 @@
 
 #define TOKEN_CHARS 16 /* a value in a URI that is this long is taken for a token, whatever its name */
 
+/* Of text that is searched and then gone over again. Real texts need little; past it, the rest is hidden. */
+#define MAX_REREAD_BYTES ((gsize) 1024 * 1024)
+
 /* Each rule marks bytes; a run of them becomes one mask. */
 typedef struct {
   const char *text;
   guint8 *is_secret;
+  gsize n_reread;
 } Marks;
 
 static void hide (const Marks *marks, const char *start, const char *end) {
@@ -115,13 +119,14 @@ static void hide_parameters (const Marks *marks, const char *at, const char *end
 }
 
 /* @colon is that of "://". Returns the URI's end. */
-static const char *hide_in_uri (const Marks *marks, const char *colon) {
+static const char *hide_in_uri (Marks *marks, const char *colon) {
   const char *scheme = colon, *start = colon + strlen ("://");
   while (scheme > marks->text && g_ascii_isalnum (scheme[-1]))
     scheme--;
   char quote[] = { scheme > marks->text && strchr ("\"'", scheme[-1]) ? scheme[-1] : '\0', '\0' };
   const char *limit = skip_to (start, *quote ? quote : " \t\r\n");
   const char *host = hide_login (marks, start, limit), *end = skip_to (host, " \t\r\n\"");
+  marks->n_reread += (gsize) ABS (limit - end);
   end = MIN (end, limit);
   if (*start != '/')
     hide_in_path (marks, host, end, g_ascii_strncasecmp (scheme, "rtmp", strlen ("rtmp")) == 0);
@@ -146,16 +151,18 @@ static const char *delimit_value (const char **start) {
 }
 
 /* Returns where to go on from. */
-static const char *hide_in_setting (const Marks *marks, const char *equals) {
+static const char *hide_in_setting (Marks *marks, const char *equals) {
   const char *name_end = end_of_name (marks, equals), *start = equals + 1;
   gboolean is_proxy = ends_with (marks, name_end, "proxy"); /* which needs no scheme */
   if (!is_proxy && !names_a_secret (marks, name_end))
     return start;
   const char *end = delimit_value (&start);
+  if (is_proxy && g_strstr_len (start, end - start, "://")) {
+    marks->n_reread += (gsize) (end - start);
+    return start;
+  }
   if (!is_proxy)
     hide (marks, start, end);
-  else if (g_strstr_len (start, end - start, "://"))
-    return start;
   else
     hide_login (marks, start, end);
   return end;
@@ -165,11 +172,14 @@ char *gtop_mask_secrets (const char *text) {
   if (!text || !strpbrk (text, ":="))
     return g_strdup (text);
   g_autofree guint8 *is_secret = g_malloc0 (strlen (text));
-  Marks marks = { text, is_secret };
-  for (const char *at = text; (at = strpbrk (at, ":="));)
+  Marks marks = { text, is_secret, 0 };
+  const char *at = text;
+  while (marks.n_reread <= MAX_REREAD_BYTES && (at = strpbrk (at, ":=")))
     at = *at == '='                    ? hide_in_setting (&marks, at)
          : strncmp (at, "://", 3) == 0 ? hide_in_uri (&marks, at)
                                        : at + 1;
+  if (at)
+    hide (&marks, at, at + strlen (at));
   GString *out = g_string_new (NULL);
   for (gsize i = 0; text[i]; i++)
     if (!is_secret[i])
@@ -177,6 +187,15 @@ char *gtop_mask_secrets (const char *text) {
     else if (i == 0 || !is_secret[i - 1])
       g_string_append (out, "***");
   return g_string_free (out, FALSE);
+}
+
+char *gtop_mask_value (const char *name, const char *value) {
+  if (!value)
+    return NULL;
+  if (*value && names_a_secret (&(Marks){ .text = name }, name + strlen (name)))
+    return g_strdup ("***");
+  g_autofree char *setting = g_strconcat (name, "=", value, NULL), *masked = gtop_mask_secrets (setting);
+  return g_strdup (masked + MIN (strlen (name) + 1, strlen (masked)));
 }
 
 GtopEntity *gtop_entity_masked (GtopEntity *entity) {

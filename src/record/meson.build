@@ -3,6 +3,7 @@ record = declare_dependency(
   dependencies: record_deps,
   link_with: static_library('record',
     'arena.c',
+    'census.c',
     'counters.c',
     'decode.c',
     'encode.c',

@@ -22,7 +22,7 @@ void gtop_recorder_free (GtopRecorder *self) {
   g_free (self);
 }
 
-/* As in the model: the oldest of what is gone is let go, and time on a thread stays with its element. */
+/* In batches, since the totals are built anew. */
 static void forget_oldest_gone (GtopRecorder *self) {
   guint n_gone = 0;
   GTOP_EACH (GtopEntity, entity, self->totals->entities)
@@ -39,9 +39,9 @@ static void forget_oldest_gone (GtopRecorder *self) {
     const GtopCounters *counters = gtop_tick_find (old, entity->id);
     guint32 heir = entity->id;
     if ((entity->flags & GTOP_GONE) && n_gone-- > GTOP_MAX_GONE) {
-      heir = entity->kind == GTOP_KIND_SHARE && gtop_tick_find (kept, entity->parent) ? entity->parent : 0;
+      heir = gtop_tick_find (kept, gtop_entity_heir (entity)) ? gtop_entity_heir (entity) : 0;
       gtop_counters_put (gtop_tick_counters (kept, GTOP_PROCESS_ID), GTOP_FORGOTTEN,
-                         entity->kind == GTOP_KIND_ELEMENT && entity->role != GTOP_ROLE_BIN);
+                         gtop_entity_is_missed (entity));
     } else {
       g_ptr_array_add (kept->entities, gtop_entity_ref (entity));
     }

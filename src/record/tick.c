@@ -6,11 +6,22 @@ static void sample_clear (gpointer data) {
   g_free (sample->counters.latency.bins);
 }
 
+static void init_samples (GtopTick *self) {
+  self->samples = g_ptr_array_new_with_free_func (sample_clear);
+  self->sample_index = g_hash_table_new (NULL, NULL);
+  self->arena = (GtopArena){ 0 };
+}
+
+static void clear_samples (GtopTick *self) {
+  g_ptr_array_unref (self->samples);
+  g_hash_table_unref (self->sample_index);
+  gtop_arena_clear (&self->arena);
+}
+
 GtopTick *gtop_tick_new (void) {
   GtopTick *self = g_new0 (GtopTick, 1);
   self->entities = g_ptr_array_new_with_free_func (gtop_entity_unref);
-  self->samples = g_ptr_array_new_with_free_func (sample_clear);
-  self->sample_index = g_hash_table_new (NULL, NULL);
+  init_samples (self);
   self->episodes = gtop_episodes_new ();
   return self;
 }
@@ -18,9 +29,7 @@ GtopTick *gtop_tick_new (void) {
 void gtop_tick_free (gpointer data) {
   GtopTick *self = data;
   g_ptr_array_unref (self->entities);
-  g_ptr_array_unref (self->samples);
-  gtop_arena_clear (&self->arena);
-  g_hash_table_unref (self->sample_index);
+  clear_samples (self);
   g_ptr_array_unref (self->episodes);
   g_free (self);
 }
@@ -38,6 +47,22 @@ GtopCounters *gtop_tick_counters (GtopTick *self, guint32 id) {
   g_ptr_array_add (self->samples, sample);
   g_hash_table_insert (self->sample_index, GUINT_TO_POINTER (id), &sample->counters);
   return &sample->counters;
+}
+
+void gtop_tick_keep_samples (GtopTick *self, gboolean (*is_kept) (guint32 id, gconstpointer data),
+                             gconstpointer data) {
+  guint n_kept = 0;
+  GTOP_EACH (GtopSample, sample, self->samples)
+    n_kept += is_kept (sample->id, data) != FALSE;
+  if (n_kept == self->samples->len)
+    return;
+  /* The arena lets go of all or nothing. */
+  GtopTick old = *self;
+  init_samples (self);
+  GTOP_EACH (GtopSample, sample, old.samples)
+    if (is_kept (sample->id, data))
+      gtop_counters_merge (gtop_tick_counters (self, sample->id), &sample->counters);
+  clear_samples (&old);
 }
 
 static int compare_ids (gconstpointer a, gconstpointer b) {

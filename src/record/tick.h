@@ -42,6 +42,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (GtopTick, gtop_tick_free)
 GtopCounters *gtop_tick_counters (GtopTick *self, guint32 id);
 /* Returns: (transfer none) (nullable) */
 const GtopCounters *gtop_tick_find (const GtopTick *self, guint32 id);
+/* Frees the others. */
+void gtop_tick_keep_samples (GtopTick *self, gboolean (*is_kept) (guint32 id, gconstpointer data),
+                             gconstpointer data);
 /* By id, which is by age. */
 void gtop_tick_sort_entities (GtopTick *self);
 /* Sets the pipeline as typed, or with NULL removes it. Returns: (transfer none) (nullable): the process, if

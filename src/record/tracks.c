@@ -3,7 +3,6 @@
 #include "record/mask.h"
 #include "record/wire.h"
 
-#define MAX_NAME_BYTES 256
 #define MAX_BYTES (GTOP_MAX_RECORD_BYTES / 2)
 #define MAX_NS (G_GINT64_CONSTANT (1) << 58) /* so that sums of damaged times cannot overflow */
 
@@ -27,7 +26,7 @@ GtopTracksWriter *gtop_tracks_begin (void) {
 }
 
 static void put_name (GtopTracksWriter *self, guint entry, const char *name) {
-  g_autofree char *masked = gtop_mask_secrets (name), *cut = g_strndup (masked, MAX_NAME_BYTES);
+  g_autofree char *masked = gtop_mask_secrets (name), *cut = g_strndup (masked, GTOP_MAX_NAME_BYTES);
   put_number (self->out, entry);
   put_text (self->out, cut);
 }
@@ -81,7 +80,7 @@ static void track_free (gpointer data) {
 
 static void get_track (GtopTracks *self, Cursor *cursor) {
   GtopSliceTrack *track = g_new (GtopSliceTrack, 1);
-  track->name = get_text (cursor);
+  track->name = get_name (cursor);
   track->tid = (guint32) get_number (cursor);
   track->slices = g_array_new (FALSE, FALSE, sizeof (GtopSlice));
   g_ptr_array_add (self->list, track);
@@ -119,7 +118,7 @@ GtopTracks *gtop_tracks_read (GBytes *bytes) {
   for (Cursor cursor = { data, data ? data + size : NULL, FALSE }; has_more (&cursor);) {
     guint64 entry = get_number (&cursor);
     if (entry == NAME)
-      g_ptr_array_add (self->names, get_text (&cursor));
+      g_ptr_array_add (self->names, get_name (&cursor));
     else if (entry == TRACK)
       get_track (self, &cursor);
     else if (entry >= FIRST_SLICE)

@@ -59,8 +59,8 @@ static inline gboolean has_more (const Cursor *cursor) {
   return cursor->at < cursor->end && !cursor->failed;
 }
 
-/* Returns: (transfer full) */
-static inline char *get_text (Cursor *cursor) {
+/* A text, cut to the limit. Returns: (transfer full) */
+static inline char *get_name (Cursor *cursor) {
   Cursor text = get_bytes (cursor, get_number (cursor));
-  return g_utf8_make_valid ((const char *) text.at, text.end - text.at);
+  return g_utf8_make_valid ((const char *) text.at, MIN (text.end - text.at, GTOP_MAX_NAME_BYTES));
 }

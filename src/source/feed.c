@@ -1,6 +1,7 @@
 #include "source/feed.h"
 
 #define MAX_QUEUED 16
+#define MAX_QUEUED_SAMPLES 20000 /* 10 MB; one tick is always let in */
 
 typedef struct {
   GtopTick *tick;
@@ -15,6 +16,7 @@ struct GtopFeed {
   GMutex lock;
   GCond has_room;
   GQueue items;
+  guint n_samples; /* in @items */
 };
 
 static void item_free (gpointer data) {
@@ -25,10 +27,15 @@ static void item_free (gpointer data) {
   g_free (item);
 }
 
+static guint samples_in (const Item *item) {
+  return item && item->tick ? item->tick->samples->len : 0;
+}
+
 static gboolean dispatch (GSource *source, GSourceFunc unused, gpointer unused_data) {
   GtopFeed *self = (GtopFeed *) source;
   g_mutex_lock (&self->lock);
   Item *item = g_queue_pop_head (&self->items);
+  self->n_samples -= samples_in (item);
   if (g_queue_is_empty (&self->items))
     g_source_set_ready_time (source, -1);
   if (self->items.length <=
@@ -70,8 +77,9 @@ static void push (GtopFeed *self, Item item) {
   Item *copy = g_new (Item, 1);
   *copy = item;
   g_mutex_lock (&self->lock);
-  while (item.tick && self->items.length >= MAX_QUEUED)
+  while (item.tick && (self->items.length >= MAX_QUEUED || self->n_samples >= MAX_QUEUED_SAMPLES))
     g_cond_wait (&self->has_room, &self->lock);
+  self->n_samples += samples_in (copy);
   g_queue_push_tail (&self->items, copy);
   g_source_set_ready_time (&self->source, 0);
   g_mutex_unlock (&self->lock);

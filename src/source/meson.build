@@ -13,6 +13,7 @@ source = declare_dependency(
     'hub.c',
     'input.c',
     'launch.c',
+    'ledger/beat.c',
     'ledger/ledger.c',
     'ledger/measure.c',
     'ledger/names.c',

@@ -74,9 +74,6 @@ static GtopTick *next (GtopReader *reader, GError **error) {
   g_prefix_error (error, "cannot read the recording %s: ", input->name);
   if (!tick)
     return NULL;
-  /* One that was killed, and another after it. */
-  if (tick->time_ns < self->time_ns)
-    tick->flags |= GTOP_TICK_RESTART;
   self->has_ended = (tick->flags & GTOP_TICK_LAST) != 0;
   self->time_ns = tick->time_ns;
   return tick;

@@ -10,6 +10,7 @@
 
 #define CHUNK_BYTES 65536
 #define PEEK_BYTES 64 /* a block's header and the item that begins a tick */
+#define MAX_TRIES 8   /* of totals that turn out to be damaged: each may cost a reading of all that follows */
 
 struct GtopTape {
   int fd;
@@ -99,10 +100,10 @@ static GtopTapeMark bisect (const GtopTape *self, guint64 time_ns) {
 }
 
 GtopTapeMark gtop_tape_find (const GtopTape *self, guint64 time_ns) {
-  for (;;) {
+  for (guint tries = 0; tries < MAX_TRIES; tries++) {
     GtopTapeMark mark = bisect (self, time_ns);
     if (mark.offset == self->first.offset || mark.time_ns == 0)
-      return self->first;
+      break;
     /* Totals that are damaged, or still being written, are no place to start. */
     g_autoptr (GtopTapeReader) reader = gtop_tape_read (self, mark);
     g_autoptr (GtopTick) tick = gtop_tape_next (reader);
@@ -110,6 +111,7 @@ GtopTapeMark gtop_tape_find (const GtopTape *self, guint64 time_ns) {
       return mark;
     time_ns = mark.time_ns - 1;
   }
+  return self->first;
 }
 
 GtopTapeReader *gtop_tape_read (const GtopTape *tape, GtopTapeMark mark) {

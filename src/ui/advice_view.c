@@ -1,4 +1,5 @@
 /* Every verdict in full with its advice, and then the changes that were made, the latest first. */
+#include "record/mask.h"
 #include "ui/header.h"
 #include "ui/view.h"
 
@@ -59,7 +60,7 @@ static void write_advice (GtopPage *page, const GtopAdvice *advice, gboolean is_
   if (is_selected)
     gtop_pane_text (page->pane, 1, top, GTOP_STYLE_SELECTED, "[→]");
   if (is_selected && advice->pipeline) {
-    g_autofree char *one_line = g_strdelimit (g_strdup (advice->pipeline), "\r\n\t", ' ');
+    g_autofree char *one_line = g_strdelimit (gtop_mask_secrets (advice->pipeline), "\r\n\t", ' ');
     gtop_page_text (page, 7, GTOP_STYLE_HISTORY, one_line);
   }
   if (is_selected && gtop_can_apply (scene, advice))

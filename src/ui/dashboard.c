@@ -1,5 +1,6 @@
 #include "ui/dashboard.h"
 
+#include "record/mask.h"
 #include "ui/bars.h"
 #include "ui/header.h"
 
@@ -62,7 +63,8 @@ void gtop_dashboard_tell (GtopDashboard *self, const char *text, gboolean is_ref
   gboolean is_editing = self->popup.kind == GTOP_POPUP_PROPERTY;
   char **place = is_editing && is_refusal ? &self->popup.text : &self->notice;
   g_free (*place);
-  *place = text ? g_utf8_make_valid (text, -1) : NULL;
+  g_autofree char *masked = gtop_mask_secrets (text);
+  *place = masked ? g_utf8_make_valid (masked, -1) : NULL;
   self->is_bad_news = is_refusal;
   if (is_editing && !is_refusal)
     gtop_popup_close (&self->popup);
@@ -73,7 +75,8 @@ void gtop_dashboard_ask (GtopDashboard *self, const char *question, const char *
   const char *parts[] = { question, warning, description };
   GString *text = g_string_new (NULL);
   for (guint i = 0; i < G_N_ELEMENTS (parts); i++) {
-    g_autofree char *line = g_strdelimit (g_utf8_make_valid (parts[i], -1), "\r\n\t", ' ');
+    g_autofree char *masked = gtop_mask_secrets (parts[i]),
+                    *line = g_strdelimit (g_utf8_make_valid (masked, -1), "\r\n\t", ' ');
     g_string_append_printf (text, "%s\n", line);
   }
   gtop_popup_open (&self->popup, GTOP_POPUP_RESTART, 0);

@@ -1,5 +1,6 @@
 #include "ui/detail.h"
 
+#include "record/mask.h"
 #include "ui/detail_parts.h"
 #include "ui/device_panes.h"
 #include "ui/profile_panel.h"
@@ -65,8 +66,10 @@ static void draw_property (GtopPane row, const GtopProperty *property, int name_
                   !property->is_editable ? "fixed"
                   : property->is_live    ? "live"
                                          : "restart");
-  int column = gtop_pane_text (row, name_width + 4 + PROPERTY_MODE_WIDTH, 0, style,
-                               property->value ? property->value : "-");
+  gboolean is_standard = g_strcmp0 (property->value, property->standard) == 0;
+  g_autofree char *value =
+      is_standard ? g_strdup (property->value) : gtop_mask_value (property->name, property->value);
+  int column = gtop_pane_text (row, name_width + 4 + PROPERTY_MODE_WIDTH, 0, style, value ? value : "-");
   if (is_changed && property->standard)
     gtop_pane_printf (row, column, 0, GTOP_STYLE_FAINT, "  (default %s)", property->standard);
   if (is_selected)

@@ -80,9 +80,10 @@ char *gtop_settings_to_text (const GtopSettings *self) {
   static const char *const words[] = { "false", "true" };
   GString *text =
       g_string_new ("# gst-top writes this file again whenever a setting was changed in the dashboard.\n");
+  g_autofree char *theme = gtop_key_file_quote (self->theme);
   g_string_append_printf (text, "[" GROUP "]\nsort=%s\ninverted=%s\ntree=%s\nmouse=%s\ntheme=%s\n",
                           self->sort->key, words[self->inverted], words[self->as_tree],
-                          words[self->uses_mouse], self->theme);
+                          words[self->uses_mouse], theme);
   append_columns (text, self, "show", GTOP_COLUMN_SHOWN);
   append_columns (text, self, "hide", GTOP_COLUMN_HIDDEN);
   return g_string_free (text, FALSE);

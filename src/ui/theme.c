@@ -44,7 +44,10 @@ static gboolean parse_colour (const char *word, short *out) {
 
 /* Such as "bold white on blue". Returns: (transfer full): the word that is wrong, or NULL. */
 static char *parse_look (const char *text, GtopLook *look) {
-  g_autofree char *lower = g_ascii_strdown (text, -1);
+  /* Text that is pasted from a page may have other spaces. */
+  g_autofree char *valid = g_utf8_make_valid (text, -1),
+                  *plain = g_utf8_normalize (valid, -1, G_NORMALIZE_NFKC),
+                  *lower = g_ascii_strdown (plain, -1);
   g_auto (GStrv) words = g_strsplit_set (lower, " \t", -1);
   *look = (GtopLook){ .foreground = -1, .background = -1 };
   short *colour = &look->foreground;

@@ -1,5 +1,7 @@
 """Verdicts on inputs that know no threads."""
 
+import random
+
 from harness import Case, main
 from made_up import MS, SECOND, chain, together, traces
 
@@ -103,6 +105,23 @@ class Estimates(Case):
     def test_waiting_for_other_inputs_or_the_clock_is_not_being_slow(self):
         for name in "mp4mux0", "compositor0", "clocksync0":
             self.assertIsNone(self.log_report(stays(name, 32, 33, 100))["verdict"]["element"], name)
+
+    def test_a_clock_is_told_from_work_by_its_beat(self):
+        def passages(period_ms, is_clocked):
+            """Each is delayed a little. Only a clock makes up for that with the next."""
+            chance, departure = random.Random(1), 0
+            for frame in range(1, 150):
+                arrival = departure + MS // 10
+                departure = round(MS * chance.uniform(0.05, 0.3)
+                                  + (frame * period_ms * MS if is_clocked else departure + period_ms * MS))
+                yield departure, departure - arrival
+
+        for period_ms in 1000 / 30, 1001 / 30, 20, 100:
+            for is_clocked, expected in (True, ("unknown", None)), (False, ("busy", "e")):
+                times = list(passages(period_ms, is_clocked))
+                for verdict in (self.verdict((at, "proctime", ("e", ns)) for at, ns in times),
+                                self.log_report((at, traces.element_latency("e", ns, at)) for at, ns in times)["verdict"]):
+                    self.assertEqual((verdict["kind"], verdict["element"]), expected, period_ms)
 
     def test_a_silence_is_reported(self):
         events = together(chain({"a": 19}, 20, 100), [(12 * SECOND, "cpuusage", (1.0, 1.0, 1.0))])

@@ -119,6 +119,8 @@ class Shapes(Logs):
         shapes = {
             "colour": coloured,
             "crlf": plain.replace("\n", "\r\n"),
+            "returns alone": ("x" * 99 + "\r") * 20000 + plain.replace("\n", "\r"),
+            "blank lines and spaces": each(lambda n, line: f"\t {line[:-1]} \n\n"),
             "no last newline": plain[:-1],
             "byte order mark": "\ufeff" + plain,
             "emptied under its writer": "\0" * 300000 + plain,

@@ -4,6 +4,7 @@ import json
 import re
 import resource
 import subprocess
+from pathlib import Path
 
 import harness
 
@@ -113,6 +114,42 @@ class Recording(harness.Case):
         terminal.wait_for("early limits")
         terminal.press("L")
         terminal.wait_until(lambda screen: "FROZEN" not in screen, "the latest figures")
+
+
+class Released(harness.Case):
+    """tests/recordings was written by version 0.1.0, and these are the figures that it gave. Never remake them."""
+
+    def open(self, name, duration_s, kind, element):
+        report = self.report(Path(__file__).resolve().parents[1] / f"recordings/{name}.gsttop")
+        self.assertEqual((report["duration_s"], report["lost_records"], report["not_shown"]), (duration_s, 0, 0))
+        self.assertEqual((report["verdict"]["kind"], report["verdict"]["element"]), (kind, element))
+        return report
+
+    def test_elements_and_threads(self):
+        report = self.open("two-branches", 8.0005, "wait", "infer")
+        self.assertEqual((len(report["elements"]), len(report["threads"])), (11, 3))
+        self.assertEqual([report["by"][name]["buffers_out"] for name in ("infer", "split", "jpegenc0")], [359, 731, 365])
+        self.assertEqual(report["by"]["infer"]["proctime_ns"]["max"], 14520848)
+
+    def test_spans(self):
+        spans = self.open("spans", 1.0726, "wait", "detector")["by"]["detector"]["spans"]
+        self.assertEqual([(span["name"], span["count"]) for span in spans],
+                         [("detect", 200), ("prepare", 200), ("infer", 200), ("on the device", 200)])
+
+    def test_functions(self):
+        functions = self.open("functions", 0.3728, "cpu", "work")["by"]["work"]["functions"]
+        self.assertEqual([(row["name"], round(row["pct"])) for row in functions],
+                         [("three_quarters", 73), ("one_quarter", 27)])
+
+    def test_a_late_frame(self):
+        frame, = self.open("late-frame", 2.5546, "paced", None)["slow_frames"]
+        self.assertEqual((frame["element"], frame["extra_ns"], frame["cause"]), ("hiccup", 150083532, "wait"))
+
+    def test_a_gpu(self):
+        report = self.open("gpu", 2.0005, "wait", "infer")
+        device, = report["devices"]
+        self.assertEqual((device["name"], device["load_pct"], device["memory_bytes"]), ("Stand-in 1", 40, 512 << 20))
+        self.assertEqual([copy["element"] for copy in report["copies"]], ["testtransfer0"])
 
 
 if __name__ == "__main__":

@@ -47,6 +47,17 @@ class Tuning(Case):
         self.match(r"qos +restart +false")
         self.match(r"volume +live +1")
 
+    def test_secrets_are_used_and_not_shown(self):
+        self.dashboard("costsrc ! cost wait-us=50000 ! filesink location=token=hunter2", shows="testcost0 limits")
+        self.select_property("testcost0", "wait-us")
+        self.tty.type("10000")
+        self.tty.wait_for("Change 1")
+        self.tty.press("l")
+        self.assertNotIn("hunter2", self.tty.wait_for("token=***"))
+        self.assertIn("location=token=***", self.leave())
+        self.assertIn("put back what *** hides", self.tty.screen())
+        self.assertTrue((self.dir / "token=hunter2").exists())
+
     def test_live_change_is_checked_measured_undone_and_printed(self):
         self.dashboard("costsrc ! cost wait-us=50000 ! fakesink", shows="testcost0 limits")
         self.select_property("testcost0", "wait-us")

@@ -30,21 +30,25 @@ void desk_run (Desk *self, guint seconds) {
   }
 }
 
-static void play_tick (GtopTick *tick, gpointer data) {
-  Desk *self = data;
-  guint flags = tick->flags;
-  if (flags & GTOP_TICK_LAST)
+void desk_take (Desk *self, GtopTick *tick) {
+  gboolean is_extra = (tick->flags & GTOP_TICK_EXTRA) != 0;
+  if (!self->played)
+    self->played = gtop_model_new (5 * GTOP_SECOND);
+  gtop_model_apply (self->played, tick);
+  if (!is_extra)
+    after_tick (self);
+}
+
+static void play_tick (GtopTick *tick, gpointer self) {
+  if (tick->flags & GTOP_TICK_LAST)
     gtop_tick_free (tick);
   else
-    gtop_model_apply (self->played, tick);
-  if (!(flags & (GTOP_TICK_LAST | GTOP_TICK_EXTRA)))
-    after_tick (self);
+    desk_take (self, tick);
 }
 
 void desk_play (Desk *self, const char *name) {
   g_autofree char *path = g_strconcat (SCREENS_DIR "/../recordings/", name, ".gsttop", NULL);
   int fd = open (path, O_RDONLY | O_CLOEXEC);
-  self->played = gtop_model_new (5 * GTOP_SECOND);
   g_assert_true (gtop_stream_read (fd, play_tick, self, NULL));
   close (fd);
   judge (self);

@@ -24,6 +24,8 @@ void desk_set_up (Desk *self, gconstpointer chains);
 void desk_tear_down (Desk *self, gconstpointer unused);
 /* Plays tests/recordings/@name.gsttop, up to the tick before its last. */
 void desk_play (Desk *self, const char *name);
+/* Takes @tick, and from then on shows such ticks instead of the rig's. */
+void desk_take (Desk *self, GtopTick *tick);
 void desk_run (Desk *self, guint seconds);
 /* Presses @keys, which end with 0, drawing before and after each. Returns: (transfer full): the screen. */
 char *desk_press (Desk *self, const int *keys);

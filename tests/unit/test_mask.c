@@ -59,6 +59,41 @@ static void test_text_cut_anywhere (void) {
   }
 }
 
+static void test_values (void) {
+  static const char *const cases[][3] = { { "user-pw", "two \"words", "***" },
+                                          { "user-pw", "", "" },
+                                          { "location", "rtsp://me:pw@cam/a b", "rtsp://me:***@cam/a b" },
+                                          { "proxy", "me:pw@host", "me:***@host" },
+                                          { "key-int-max", "30", "30" },
+                                          { "key", NULL, NULL } };
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autofree char *masked = gtop_mask_value (cases[i][0], cases[i][1]);
+    g_assert_cmpstr (masked, ==, cases[i][2]);
+  }
+}
+
+static char *repeat (const char *part, guint times) {
+  GString *text = g_string_new (NULL);
+  while (times-- > 0)
+    g_string_append (text, part);
+  return g_string_free (text, FALSE);
+}
+
+static void test_long_texts (void) {
+  g_autofree char *cameras =
+                      repeat ("a uri=rtsp://me:pw@cam b uri=\"rtsp://cam\" proxy=http://host ! ", 5000),
+                  *expected =
+                      repeat ("a uri=rtsp://me:***@cam b uri=\"rtsp://cam\" proxy=http://host ! ", 5000);
+  assert_masks (cameras, expected);
+  /* Each of these is searched to its end. Masking gives up, and hides the rest. */
+  static const char *const tangles[] = { "a://x\"=", "proxy=a://b\"" };
+  for (guint i = 0; i < G_N_ELEMENTS (tangles); i++) {
+    g_autofree char *text = repeat (tangles[i], 20000), *masked = gtop_mask_secrets (text);
+    g_assert_true (g_str_has_suffix (masked, "***"));
+    g_assert_cmpuint (strlen (masked), <, 1000);
+  }
+}
+
 static void test_records_and_model (void) {
   g_autoptr (Rig) rig = rig_new ("src ! sink");
   char **name = &rig_entity (rig, "src")->name, *before = *name;
@@ -79,6 +114,8 @@ int main (int argc, char **argv) {
   g_test_add_func ("/mask/settings", test_settings);
   g_test_add_func ("/mask/harmless-text-stays", test_harmless_text_stays);
   g_test_add_func ("/mask/text-cut-anywhere", test_text_cut_anywhere);
+  g_test_add_func ("/mask/values", test_values);
+  g_test_add_func ("/mask/long-texts", test_long_texts);
   g_test_add_func ("/mask/records-and-model", test_records_and_model);
   return g_test_run ();
 }

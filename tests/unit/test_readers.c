@@ -3,10 +3,10 @@
 #include "model/metrics.h"
 #include "source/ledger/roster.h"
 #include "source/log/line.h"
-#include "source/readers.h"
+#include "support/reading.h"
 
 #define FRAMES 300
-#define FRAME_US 20000
+#define FRAME_US 21000 /* no usual frame rate, which would be a clock's */
 
 static const GtopReadOptions options = { .interval_ns = GTOP_SECOND };
 
@@ -52,31 +52,17 @@ static GString *make_log (void) {
   GString *out = g_string_new (NULL);
   for (guint frame = 0; frame < FRAMES; frame++)
     for (guint i = 0; i < G_N_ELEMENTS (records); i++)
-      g_string_append_printf (out, "0:00:%02u.%06u000 1 0x1 TRACE GST_TRACER :0:: %s;\n", frame / 50,
-                              frame % 50 * FRAME_US, records[i]);
+      g_string_append_printf (out, "0:00:%02u.%06u000 1 0x1 TRACE GST_TRACER :0:: %s;\n",
+                              frame * FRAME_US / G_USEC_PER_SEC, frame * FRAME_US % G_USEC_PER_SEC,
+                              records[i]);
   return out;
 }
 
-/* Shows the reader @step more bytes at a time, in a buffer that ends where an input's may. */
-static GtopModel *read_in_steps (const GString *bytes, gsize step) {
-  g_autofree char *buffer = memcpy (g_malloc0 (bytes->len + GTOP_INPUT_SLACK), bytes->str, bytes->len);
-  GtopInput input = { .name = "test", .at = buffer, .end = buffer + GTOP_SNIFF_BYTES };
+static GtopModel *model_of (const char *bytes, gsize size, gsize step) {
+  g_autoptr (GPtrArray) ticks = read_in_steps (NULL, bytes, size, step, &options, G_MAXUINT, NULL);
   GtopModel *model = gtop_model_new (GTOP_SECOND);
-  GError *error = NULL;
-  GtopReader *reader = gtop_readers_open (&input, &options, &error);
-  g_assert_no_error (error);
-  GtopTick *tick;
-  while (!input.has_ended) {
-    input.has_ended = input.end == buffer + bytes->len;
-    input.end += MIN (step, (gsize) (buffer + bytes->len - input.end));
-    while ((tick = reader->next (reader, &error)))
-      gtop_model_apply (model, tick);
-    g_assert_no_error (error);
-    g_assert_true (input.at <= input.end);
-  }
-  if ((tick = reader->flush (reader)))
+  for (GtopTick *tick; (tick = take_first_tick (ticks));)
     gtop_model_apply (model, tick);
-  reader->free (reader);
   return model;
 }
 
@@ -88,9 +74,10 @@ static double slow_count (const GtopModel *model) {
   return 0;
 }
 
-static void test_bytes_may_be_cut_anywhere (gconstpointer bytes) {
+static void test_bytes_may_be_cut_anywhere (gconstpointer data) {
+  const GString *bytes = data;
   for (gsize step = 1; step < 100000; step = 3 * step + 1) {
-    g_autoptr (GtopModel) model = read_in_steps (bytes, step);
+    g_autoptr (GtopModel) model = model_of (bytes->str, bytes->len, step);
     g_autoptr (GPtrArray) verdicts = gtop_diagnose (model, TRUE, NULL);
     g_assert_cmpfloat (slow_count (model), ==, FRAMES);
     g_assert_cmpuint (model->lost, ==, 0);
@@ -111,7 +98,7 @@ static void test_damage_costs_only_what_is_near_it (gconstpointer data) {
       else
         g_string_erase (bytes, (gssize) at, g_rand_int_range (chance, 1, 40));
     }
-    g_autoptr (GtopModel) model = read_in_steps (bytes, 4096);
+    g_autoptr (GtopModel) model = model_of (bytes->str, bytes->len, 4096);
     g_autoptr (GPtrArray) verdicts = gtop_diagnose (model, TRUE, NULL);
     g_assert_cmpfloat (slow_count (model), >=, FRAMES - 30);
     g_assert_nonnull (((GtopVerdict *) verdicts->pdata[0])->text);

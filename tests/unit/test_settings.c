@@ -42,6 +42,47 @@ static void test_as_edited_on_windows (void) {
   g_assert_cmpint (read.columns[gtop_metric_find ("p50") - gtop_metrics], ==, GTOP_COLUMN_SHOWN);
 }
 
+static void test_as_people_save_them (void) {
+  static const char *const texts[] = {
+    "[Dashboard]\rsort=p99\rtheme=my own\r",
+    "; mine\n[dashboard]\n  ; more\nSORT=p99\nTheme=my own",
+    "[Dashboard]\nsort=p99  # the tail\ntheme=my own #\nshow= # none\n",
+    "[Dashboard]\nsort=\"p99\"\ntheme='my own' # \"light\" before\n",
+  };
+  for (guint i = 0; i < G_N_ELEMENTS (texts); i++) {
+    GtopSettings read = gtop_settings_default ();
+    g_autofree char *complaint = complaint_about (texts[i], &read);
+    g_assert_cmpstr (complaint, ==, NULL);
+    g_assert_cmpstr (read.sort->key, ==, "p99");
+    g_assert_cmpstr (read.theme, ==, "my own");
+  }
+  g_autofree char *path = g_build_filename (g_get_user_cache_dir (), "theme", NULL);
+  GtopTheme theme;
+  g_mkdir_with_parents (g_get_user_cache_dir (), 0700);
+  g_file_set_contents (path, "[styles]\rTitle = \"Bold\u00a0cyan\" # pasted\r", -1, NULL);
+  g_assert_true (gtop_theme_load (&theme, path, NULL));
+  g_assert_true (theme.looks[GTOP_STYLE_TITLE].bold);
+  g_assert_cmpint (theme.looks[GTOP_STYLE_TITLE].foreground, ==, 6);
+}
+
+static void test_odd_theme_names_are_kept (void) {
+  static const char *const names[] = { "take #2", "a # b", "\"a\"", "it's # mine", "#" };
+  for (guint i = 0; i < G_N_ELEMENTS (names); i++) {
+    GtopSettings chosen = gtop_settings_default (), read = chosen;
+    g_strlcpy (chosen.theme, names[i], sizeof chosen.theme);
+    g_autofree char *text = gtop_settings_to_text (&chosen);
+    g_free (complaint_about (text, &read));
+    g_assert_cmpstr (read.theme, ==, names[i]);
+  }
+}
+
+static void test_an_endless_file_is_refused (void) {
+  g_autoptr (GError) error = NULL;
+  GtopTheme theme;
+  g_assert_false (gtop_theme_load (&theme, "/dev/zero", &error));
+  g_assert_nonnull (strstr (error->message, "64 KiB"));
+}
+
 static void test_faults_name_their_key (void) {
   static const char *const cases[][2] = { { "[Dashboard]\ntree=true\nsort=speed", "\"sort\"" },
                                           { "[Dashboard]\nhide=cpu;gpus", "\"hide\"" },
@@ -80,9 +121,12 @@ static void test_shipped_themes (void) {
 }
 
 int main (int argc, char **argv) {
-  g_test_init (&argc, &argv, NULL);
+  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   g_test_add_func ("/settings/round-trip", test_round_trip);
   g_test_add_func ("/settings/as-edited-on-windows", test_as_edited_on_windows);
+  g_test_add_func ("/settings/as-people-save-them", test_as_people_save_them);
+  g_test_add_func ("/settings/odd-theme-names-are-kept", test_odd_theme_names_are_kept);
+  g_test_add_func ("/settings/an-endless-file-is-refused", test_an_endless_file_is_refused);
   g_test_add_func ("/settings/faults-name-their-key", test_faults_name_their_key);
   g_test_add_func ("/settings/shipped-themes", test_shipped_themes);
   return g_test_run ();

@@ -2,8 +2,9 @@
 
 #include <math.h>
 
-#define MAX_EMPTY_TICKS 100  /* the rest of a longer silence is one tick */
-#define TICKS_PER_DOUBLING 8 /* in a summary */
+#define MAX_EMPTY_TICKS 100     /* the rest of a longer silence is one tick */
+#define MAX_EMPTY_SAMPLES 20000 /* in them all, since two lines of a log can ask for them */
+#define TICKS_PER_DOUBLING 8    /* in a summary */
 #define TICKS_PER_CHECKPOINT 60
 #define LEAST_QUESTIONS 5
 
@@ -134,6 +135,13 @@ static GtopStays take_stays (GtopPart *self, gboolean of_proctime) {
   return sum;
 }
 
+static gboolean keeps_beat (const GtopPart *self, gboolean of_proctime) {
+  const GtopBeat *beats = !self->output ? NULL
+                          : of_proctime ? self->output->proctimes.beats
+                                        : self->output->stays.beats;
+  return beats && (gtop_beat_is_kept (&beats[0]) || gtop_beat_is_kept (&beats[1]));
+}
+
 static void tell_times (GtopPart *self, GtopCounters *counters) {
   GtopEntity *entity = &self->draft.now;
   GtopStays timed = take_stays (self, TRUE);
@@ -146,7 +154,8 @@ static void tell_times (GtopPart *self, GtopCounters *counters) {
   entity->role = acts_as_queue && !entity->type                   ? GTOP_ROLE_QUEUE
                  : has_proctime && self->role == GTOP_ROLE_MERGER ? GTOP_ROLE_FILTER
                                                                   : self->role;
-  entity->flags = (entity->flags & ~GTOP_HOLDS) | (holds ? GTOP_HOLDS : 0);
+  entity->flags = (entity->flags & ~(GTOP_HOLDS | GTOP_ON_BEAT)) | (holds ? GTOP_HOLDS : 0) |
+                  (keeps_beat (self, has_proctime) ? GTOP_ON_BEAT : 0);
 
   gtop_tally_drain (&self->proctime, &counters->proctime);
   gtop_tally_drain (&self->latency, &counters->latency);
@@ -220,7 +229,8 @@ GtopTick *gtop_ledger_cut (GtopLedger *self, guint64 time) {
     return NULL;
   }
   self->n_empty_ticks = self->has_news ? 0 : self->n_empty_ticks + 1;
-  if (self->n_empty_ticks > MAX_EMPTY_TICKS)
+  guint n_entities = self->parts->len + self->n_ports + self->threads->len;
+  if (self->n_empty_ticks > MAX_EMPTY_TICKS || self->n_empty_ticks * n_entities > MAX_EMPTY_SAMPLES)
     self->tick_end = time - (time - self->tick_end) % self->interval;
   GtopTick *tick = tick_until (self, self->tick_end);
   if (self->is_summary && self->n_ticks % TICKS_PER_DOUBLING == 0)

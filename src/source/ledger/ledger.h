@@ -2,6 +2,7 @@
  * event names (roster.h) and enters what it measured (measure.h). Times are ns. Belongs to one thread. */
 #pragma once
 
+#include "source/ledger/beat.h"
 #include "source/ledger/names.h"
 #include "source/ledger/recent.h"
 #include "source/reader.h"
@@ -35,6 +36,7 @@ typedef struct {
   guint64 n, n_held;
   guint64 held_buffers, held_time; /* in this tick */
   guint n_asked, n_released;       /* how often it left just as other elements made room */
+  GtopBeat *beats; /* nullable: two, of arrivals and departures, since a buffer first took long */
 } GtopStays;
 
 /* An entity as it is now, and as the last tick described it. */

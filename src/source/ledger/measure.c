@@ -5,6 +5,7 @@
 #define MAX_NS (1000000 * GTOP_SECOND) /* more is a negative difference, or "none" */
 #define ECHO_NS (200 * GTOP_US)
 #define LEAST_WAIT_NS (500 * GTOP_US)
+#define LEAST_BEAT_NS (4 * GTOP_MS) /* less is too small a part of a frame to be blamed */
 #define FIRST_QUESTIONS 64
 #define QUESTION_EVERY 256
 
@@ -33,6 +34,13 @@ static gboolean is_released (const GtopLedger *ledger, const GtopPart *part, gui
   return starts && ends;
 }
 
+static void note_beat (GtopStays *stays, guint64 departure, guint64 ns) {
+  if (!stays->beats)
+    stays->beats = g_new0 (GtopBeat, 2);
+  gtop_beat_add (&stays->beats[0], departure - ns);
+  gtop_beat_add (&stays->beats[1], departure);
+}
+
 static inline void note_visit (GtopLedger *ledger, const GtopPart *part, GtopStays *stays, guint64 departure,
                                guint64 ns, gboolean is_held) {
   if (is_held) {
@@ -44,6 +52,8 @@ static inline void note_visit (GtopLedger *ledger, const GtopPart *part, GtopSta
     stays->n_asked++;
     stays->n_released += is_released (ledger, part, stays->departure, departure);
   }
+  if (G_UNLIKELY (ns >= LEAST_BEAT_NS || stays->beats))
+    note_beat (stays, departure, ns);
   stays->n++;
   stays->arrival = departure - ns;
   stays->departure = departure;

@@ -1,7 +1,6 @@
 #include "source/ledger/roster.h"
 
 #define MAX_PORTS (6 * GTOP_MAX_ELEMENTS)
-#define MAX_NAME_BYTES 256 /* the rest of a longer one is left out */
 #define MAX_UNTRACKED 100000
 
 /* Not reused by a trace that replaces another, whose history would otherwise pass for its own. */
@@ -17,8 +16,11 @@ static void draft_clear (GtopDraft *self) {
   g_clear_pointer (&self->told, gtop_entity_unref);
 }
 
-static void port_free (gpointer self) {
-  draft_clear (&((GtopPort *) self)->draft);
+static void port_free (gpointer data) {
+  GtopPort *self = data;
+  g_free (self->proctimes.beats);
+  g_free (self->stays.beats);
+  draft_clear (&self->draft);
   g_free (self);
 }
 
@@ -87,7 +89,7 @@ static void guess_role (GtopPart *self, const char *name) {
 
 void gtop_part_set_type (GtopPart *self, const char *type) {
   g_free (self->draft.now.type);
-  self->draft.now.type = g_strndup (type, MAX_NAME_BYTES);
+  self->draft.now.type = g_strndup (type, GTOP_MAX_NAME_BYTES);
   guess_role (self, type);
 }
 
@@ -106,7 +108,7 @@ static GtopPart *add_part (GtopLedger *ledger, const char *name, const char *key
 
 /* A blurred name and an exact one meet in one element, whichever comes first. */
 static GtopPart *part_named (GtopLedger *ledger, const char *whole_name, gboolean is_blurred) {
-  g_autofree char *name = g_strndup (whole_name, MAX_NAME_BYTES);
+  g_autofree char *name = g_strndup (whole_name, GTOP_MAX_NAME_BYTES);
   g_autofree char *blur = g_strdelimit (g_strdup (name), "-", '_');
   GtopPart *self = g_hash_table_lookup (ledger->parts_by_name, name);
   GtopPart *alike = g_hash_table_lookup (ledger->parts_by_blur, blur);
@@ -133,8 +135,8 @@ GtopPart *gtop_roster_part (GtopLedger *ledger, const char *name, const char *ad
   if (!self || !address)
     return self;
   if (!self->address)
-    self->address = g_strndup (address, MAX_NAME_BYTES);
-  if (strncmp (self->address, address, MAX_NAME_BYTES) == 0)
+    self->address = g_strndup (address, GTOP_MAX_NAME_BYTES);
+  if (strncmp (self->address, address, GTOP_MAX_NAME_BYTES) == 0)
     return self;
   g_autofree char *longer = g_strdup_printf ("%s@%.32s", self->draft.now.name, address);
   GtopPart *namesake = g_hash_table_lookup (ledger->parts_by_name, longer);
@@ -146,17 +148,17 @@ GtopPort *gtop_roster_port (GtopLedger *ledger, GtopPart *part, const char *name
     return NULL;
   GtopPort *output = is_output ? part->output : NULL;
   if (output && !output->draft.now.name)
-    output->draft.now.name = g_strndup (name, MAX_NAME_BYTES);
+    output->draft.now.name = g_strndup (name, GTOP_MAX_NAME_BYTES);
   if (output && !name)
     return output;
   GTOP_EACH (GtopPort, port, part->ports)
-    if (name && port->draft.now.name && strncmp (port->draft.now.name, name, MAX_NAME_BYTES) == 0)
+    if (name && port->draft.now.name && strncmp (port->draft.now.name, name, GTOP_MAX_NAME_BYTES) == 0)
       return port;
   if (ledger->n_ports >= MAX_PORTS || part->ports->len >= GTOP_MAX_THREADS)
     return turn_away (ledger, name ? name : "");
   GtopPort *self = g_new (GtopPort, 1);
   *self = (GtopPort){ .part = part, .first_at = G_MAXUINT64, .draft = draft_new (GTOP_KIND_PAD, NULL) };
-  self->draft.now.name = g_strndup (name, MAX_NAME_BYTES);
+  self->draft.now.name = g_strndup (name, GTOP_MAX_NAME_BYTES);
   self->draft.now.parent = part->draft.now.id;
   self->draft.now.flags = is_output ? GTOP_OUTPUT : 0;
   if (is_output && !output)
@@ -174,7 +176,7 @@ void gtop_thread_set_name (GtopRunner *self, const char *name) {
 }
 
 GtopRunner *gtop_roster_thread (GtopLedger *ledger, const char *whole_name) {
-  g_autofree char *name = g_strndup (whole_name, MAX_NAME_BYTES);
+  g_autofree char *name = g_strndup (whole_name, GTOP_MAX_NAME_BYTES);
   GtopRunner *self = g_hash_table_lookup (ledger->threads_by_name, name);
   if (self)
     return self;
@@ -222,7 +224,7 @@ static GtopPort *resolve (GtopLedger *ledger, GtopSpelling spelling, char *text)
 }
 
 GtopPort *gtop_roster_learn (GtopLedger *ledger, GtopSpelling spelling, GtopWord word) {
-  g_autofree char *text = gtop_word_dup ((GtopWord){ word.at, MIN (word.size, 2 * MAX_NAME_BYTES) });
+  g_autofree char *text = gtop_word_dup ((GtopWord){ word.at, MIN (word.size, 2 * GTOP_MAX_NAME_BYTES) });
   GtopPort *port = word.size > 0 ? resolve (ledger, spelling, text) : NULL;
   gtop_names_add (&ledger->spellings[spelling], word, port);
   return port;

@@ -8,6 +8,7 @@
 #define CLOCK_BYTES 16 /* ":MM:SS.NNNNNNNNN" */
 #define MAX_NAME_BYTES 48
 #define MAX_ESCAPE_BYTES 16
+#define MAX_COMMAS 4 /* inside a value, before a digit: a decimal one, or part of a name */
 
 static inline gboolean is_digit (char c) {
   return (guchar) (c - '0') < 10;
@@ -128,7 +129,7 @@ static const char *read_name (const char *marker, const char *end, GtopWord *nam
   while (at < end && *at != ' ' && at - marker < MARKER_BYTES + MAX_ESCAPE_BYTES)
     at++;
   at = skip_spaces (at, end);
-  const char *comma = find_delimiter (at, end);
+  const char *comma = find_delimiter (at, at + MIN (end - at, MAX_NAME_BYTES + 1));
   *name = (GtopWord){ at, (gsize) (comma - at) };
   return comma < end && name->size <= MAX_NAME_BYTES && *comma == ',' ? comma : NULL;
 }
@@ -188,7 +189,7 @@ const char *gtop_log_fields (GtopLogForm *form, const char *at, const char *end,
       return NULL;
     const char *value = at + form->fields[i].size;
     at = find_delimiter (value, end);
-    while (at < end && *at == ',' && is_digit (at[1]))
+    for (guint n = 0; n < MAX_COMMAS && at < end && *at == ',' && is_digit (at[1]); n++)
       at = find_delimiter (at + 1, end);
     if (at >= end)
       return NULL;

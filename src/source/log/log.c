@@ -29,6 +29,7 @@ typedef struct {
   GtopNames by_name;
   Clock clocks[MAX_CLOCKS];
   guint n_clocks, last_clock;
+  gsize n_searched; /* bytes at the input's position that hold no line's end */
   gboolean is_in_long_line;
 } Log;
 
@@ -73,7 +74,7 @@ static guint64 ledger_time (Log *self, GtopLogHead *head) {
     self->last_clock = self->n_clocks++ % MAX_CLOCKS;
     self->clocks[self->last_clock] = (Clock){ head->pid, now - head->time };
   }
-  return head->time + self->clocks[self->last_clock].offset;
+  return MIN (head->time + self->clocks[self->last_clock].offset, GTOP_MAX_TIME_NS);
 }
 
 static gboolean is_complete (const GtopLogKind *kind, const GtopLogValues *values) {
@@ -104,26 +105,42 @@ static GtopTick *read_line (Log *self, const char *end) {
   return NULL;
 }
 
+/* Returns: (nullable): NULL where the line goes on past the bytes at hand, or past the limit. */
+static const char *find_line_end (const Log *self) {
+  const GtopInput *input = self->input;
+  gsize size = MIN (gtop_input_size (input), GTOP_MAX_RECORD_BYTES + 1);
+  const char *end = memchr (input->at + self->n_searched, '\n', size - self->n_searched);
+  if (G_LIKELY (end))
+    return end;
+  /* A progress display, and some terminals' saved text, have only returns. */
+  return size > GTOP_MAX_RECORD_BYTES ? memrchr (input->at, '\r', size)
+         : input->has_ended           ? input->end
+                                      : NULL;
+}
+
 static GtopTick *next_tick (GtopReader *reader, GError **error) {
   Log *self = (Log *) reader;
   GtopInput *input = self->input;
   while (input->at < input->end) {
-    const char *start = input->at, *end = memchr (start, '\n', gtop_input_size (input));
-    if (G_UNLIKELY (!end) && gtop_input_size (input) > GTOP_MAX_RECORD_BYTES) {
+    const char *start = input->at, *end = find_line_end (self);
+    self->n_searched = 0;
+    if (G_UNLIKELY (!end) && gtop_input_size (input) <= GTOP_MAX_RECORD_BYTES)
+      break;
+    if (G_UNLIKELY (!end)) {
       self->book.ledger->lost += !self->is_in_long_line;
       self->is_in_long_line = TRUE;
-      input->at = input->end;
-      break;
+      input->at += GTOP_MAX_RECORD_BYTES;
+      continue;
     }
-    if (!end && !input->has_ended)
-      break;
-    GtopTick *tick = self->is_in_long_line ? NULL : read_line (self, end ? end : input->end);
-    if (tick)
+    GtopTick *tick = self->is_in_long_line ? NULL : read_line (self, end);
+    if (tick) {
+      self->n_searched = (gsize) (end - input->at);
       return tick;
+    }
     if (!self->book.ledger->has_begun)
-      gtop_log_clues_read (&self->clues, start, end ? end : input->end);
+      gtop_log_clues_read (&self->clues, start, end);
     self->is_in_long_line = FALSE;
-    input->at = end ? end + 1 : input->end;
+    input->at = end + (end < input->end);
   }
   return NULL;
 }

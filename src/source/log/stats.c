@@ -1,7 +1,6 @@
 #include "source/log/stats.h"
 
 #define MAX_INDEXES (10 * GTOP_MAX_ELEMENTS)
-#define MAX_NAME_BYTES 256
 
 typedef struct {
   char *name, *type; /* NULL in a log that starts after they were declared */
@@ -60,7 +59,7 @@ static gpointer entry_at (GHashTable *table, guint64 index, gsize size, gboolean
 }
 
 static char *copy_name (GtopWord word) {
-  return g_strndup (word.at, MIN (word.size, MAX_NAME_BYTES));
+  return g_strndup (word.at, MIN (word.size, GTOP_MAX_NAME_BYTES));
 }
 
 void gtop_log_stats_element (GtopLogStats *self, guint64 index, GtopWord name, GtopWord type,

@@ -4,6 +4,7 @@
 
 #define STRING G_MAXUINT /* in place of a type's size */
 #define MAX_FIXED_BYTES 65536
+#define MAX_ALIASES 256
 
 static const char built_in[] =
     "typealias integer { size = 32; } := uint32_t; typealias integer { size = 64; } := uint64_t;"
@@ -94,9 +95,9 @@ static guint parse_type (Parser *self) {
 
 static void parse_alias (Parser *self) {
   guint size = parse_type (self);
-  char *name = accept (self, ':') && accept (self, '=') ? take_word (self) : NULL;
-  if (name)
-    g_hash_table_insert (self->aliases, name, GUINT_TO_POINTER (size));
+  g_autofree char *name = accept (self, ':') && accept (self, '=') ? take_word (self) : NULL;
+  if (name && g_hash_table_size (self->aliases) < MAX_ALIASES)
+    g_hash_table_insert (self->aliases, g_steal_pointer (&name), GUINT_TO_POINTER (size));
 }
 
 static void place_number (GtopSharkLayout *layout, const char *name, guint size) {

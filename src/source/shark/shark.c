@@ -161,7 +161,8 @@ static GtopTick *next_tick (GtopReader *reader, GError **error) {
     }
     if (fields.layout->event != GTOP_SHARK_OTHER) {
       move_time (self, stamp, next);
-      GtopTick *tick = gtop_ledger_reach (self->ledger, self->time_us * GTOP_US);
+      GtopTick *tick =
+          gtop_ledger_reach (self->ledger, MIN (self->time_us, GTOP_MAX_TIME_NS / GTOP_US) * GTOP_US);
       if (tick)
         return tick;
       gtop_shark_enter (&self->subjects, self->ledger, input->at, &fields);

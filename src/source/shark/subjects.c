@@ -4,6 +4,7 @@
 
 #define MAX_SUBJECTS (8 * GTOP_MAX_ELEMENTS)
 #define MAX_NAMES_BYTES 512
+#define MAX_ALIKE 64
 
 struct GtopSharkSubject {
   guint id;
@@ -13,6 +14,7 @@ struct GtopSharkSubject {
   GtopPort *ports[2];
   GtopSharkSubject *next;  /* nullable: what came after it last time */
   GtopSharkSubject *alike; /* nullable: another with the same hash */
+  guint n_alike;
 };
 
 static void subject_free (gpointer self) {
@@ -90,13 +92,15 @@ static inline GtopSharkSubject *look_up (GtopSharkSubjects *self, const char *he
 static void remember (GtopSharkSubjects *self, const GtopSharkSubject *draft, const char *header) {
   if (!self->all)
     self->all = g_ptr_array_new_with_free_func (subject_free);
-  if (self->all->len >= MAX_SUBJECTS)
+  GtopSharkSubject **slot = slot_for (self, header, header + draft->size);
+  guint n_alike = *slot ? (*slot)->n_alike + 1 : 0;
+  if (self->all->len >= MAX_SUBJECTS || n_alike > MAX_ALIKE)
     return;
-  GtopSharkSubject **slot = slot_for (self, header, header + draft->size),
-                   *subject = g_new (GtopSharkSubject, 1);
+  GtopSharkSubject *subject = g_new (GtopSharkSubject, 1);
   *subject = *draft;
   subject->names.at = gtop_word_dup (draft->names);
   subject->alike = *slot;
+  subject->n_alike = n_alike;
   g_ptr_array_add (self->all, self->last = *slot = subject);
 }
 
