@@ -22,18 +22,22 @@ _gst_top() {
 
   local word=${plain[-1]} replaced=${2//\\/} # the end of the word, from an open quote, = or :
   local start=$((${#word} - ${#replaced}))
-  case $kind,$((kept > start)) in
-    files,0) cur=${word:kept} && _filedir ;;
-    folders,0) cur=${word:kept} && _filedir -d ;;
-    files,1) mapfile -t COMPREPLY < <(compgen -f -- "${word:kept}") ;;
+  local in_pipeline=$((kept > start))
+  [[ $kind == files && ${reply[1]-} && $cur == [\"\']* ]] && in_pipeline=1 # its first element
+  local unfit= # readline escapes no name inside a quoted pipeline
+  ((in_pipeline)) && unfit='*[^[:alnum:]_./~:+,=@%-]*'
+  case $kind in
+    files) mapfile -t COMPREPLY < <(compgen -f -X "$unfit" -- "${word:kept}") ;;
+    folders) mapfile -t COMPREPLY < <(compgen -d -- "${word:kept}") ;;
   esac
+  ((${#COMPREPLY[@]} && !in_pipeline)) && compopt -o filenames
   reply=("${reply[@]:1}")
   COMPREPLY+=("${reply[@]%%$'\t'*}")
 
   [[ ${#COMPREPLY[@]} == 1 && ${COMPREPLY[0]} == *= ]] && compopt -o nospace
   if ((kept < start)); then
     COMPREPLY=("${COMPREPLY[@]#"${word:kept:start-kept}"}")
-  elif ((kept > start && COMP_TYPE != 63)); then # inside a quoted pipeline, and not just listing
+  elif ((in_pipeline && COMP_TYPE != 63)); then # quoted, and not just being listed
     if ((${#COMPREPLY[@]} == 1)); then
       # Readline closes the quote after a lone match, so it gets two that agree up to there.
       [[ -d ${COMPREPLY[0]} ]] && COMPREPLY[0]+=/

@@ -15,7 +15,7 @@ fi
 
 ((kept)) && compset -P "*${(b)word[kept]}"
 # A quoted pipeline goes on after this word, so its quote stays open.
-[[ -n $compstate[quote] && $word[1,kept] == *[[:space:]!]* ]] && ending=(-S ' ')
+[[ -n $compstate[quote] && ($word[1,kept] == *[[:space:]!]* || $kind,$reply[2] == files,?*) ]] && ending=(-S ' ')
 choices=("${(@)${(@)${(@)reply[2,-1]//:/\\:}/$'\t'/:}%:}")
 [[ $choices[1] == [^:]#=:* ]] && ending=(-S '')
 

@@ -27,6 +27,9 @@ LINES = [
     ("./camer", "./camera.log "),
     ("old", r"old\ run.log "),
     (r"old\ r", r"old\ run.log "),
+    ("trace_10:0", "trace_10:00 "),
+    ("~/cl", "~/clips/"),
+    ("-o $HOME/cl", "-o $HOME/clips/"),
     ("clips/d", "clips/day.mp4 "),
     ("--diff camera.log ca", "--diff camera.log camera.log "),
     ("-t 5 videotests", "-t 5 videotestsrc "),
@@ -34,6 +37,8 @@ LINES = [
     ("videotestsrc ! identity name=a sle", "videotestsrc ! identity name=a sleep-time="),
     ("filesrc location=clips/d", "filesrc location=clips/day.mp4 "),
     ('"videotestsrc ! ident', '"videotestsrc ! identity '),
+    ('"videotests', '"videotestsrc '),
+    ('"old r', '"old run.log" '),
     ("'videotestsrc is-l", "'videotestsrc is-live="),
     ("'videotestsrc ! video/x-raw,width=64 ! identity sle", "'videotestsrc ! video/x-raw,width=64 ! identity sleep-time="),
     ("'filesrc location=clips/d", "'filesrc location=clips/day.mp4 "),
@@ -46,7 +51,7 @@ LINES = [
 class Shell:
     def setUp(self):
         super().setUp()
-        for name in "camera.log", "old run.log", "clips/day.mp4", ".config/gst-top/themes/mine.theme":
+        for name in "camera.log", "old run.log", "clips/day.mp4", "trace_10:00", ".config/gst-top/themes/mine.theme":
             (self.dir / name).parent.mkdir(parents=True, exist_ok=True)
             (self.dir / name).touch()
         self.env.update(PATH=f"{BUILD}:{self.env['PATH']}", HOME=str(self.dir), XDG_CONFIG_HOME=str(self.dir / ".config"),
@@ -66,6 +71,10 @@ class Shell:
         self.need_elements("camerabin")
         self.maxDiff = None
         self.assertEqual([(typed, self.after_tab(typed)) for typed, _ in LINES], LINES)
+
+    def test_a_file_name_does_not_become_a_command(self):
+        (self.dir / "odd$(true)").touch()
+        self.assertNotIn("odd$(", self.after_tab('"filesrc location=od'))
 
     def test_lists_processes_that_use_gstreamer(self):
         command = "gst-launch-1.0 videotestsrc is-live=true ! fakesink".split()
