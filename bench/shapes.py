@@ -35,16 +35,26 @@ class Shape:
 
     def words(self, rate: int) -> list[str]:
         members: dict[str, list[str]] = {}
-        for name in dict.fromkeys(itertools.chain(*self.chains, self.bins.values())):
-            members.setdefault(self.bins.get(name, ""), []).append(name)
+        for name, around in self.bins.items():
+            members.setdefault(around, []).append(name)
+        declared = set(self.bins)
 
         def declare(name: str) -> str:
+            declared.add(name)
             if name in members:
                 return f"( name={name} {' '.join(map(declare, members[name]))} )"
             return f"{FACTORIES[name.rstrip('0123456789')].format(rate=rate)} name={name}"
 
-        links = [f"{a}. ! {b}." for chain in self.chains for a, b in itertools.pairwise(chain)]
-        return " ".join([*map(declare, members[""]), *links]).split()
+        words = [declare(name) for name in members if name not in self.bins]
+        # By name only where it must be: GStreamer searches the whole pipeline for each.
+        for names in self.chains:
+            is_open = False
+            for a, b in itertools.pairwise(names):
+                if not is_open:
+                    words.append(f"{a}." if a in declared else declare(a))
+                is_open = b not in declared
+                words += ["!", declare(b) if is_open else f"{b}."]
+        return " ".join(words).split()
 
     def record(self, file: Path, seconds: int) -> Path:
         lines = ["  ".join(" ! ".join(chain) for chain in self.chains), *(" ".join(pair) for pair in self.bins.items())]
