@@ -81,6 +81,17 @@ static void many_threads (guint count) {
   play_to_end (build (description->str));
 }
 
+/* So many elements at once, a hundred to a pipeline. */
+static void crowd (guint count) {
+  g_autoptr (GString) description = g_string_new ("fakesrc num-buffers=2");
+  g_autoptr (GPtrArray) pipelines = g_ptr_array_new_with_free_func ((GDestroyNotify) play_to_end);
+  for (guint i = 0; i < 98; i++)
+    g_string_append (description, " ! identity");
+  g_string_append (description, " ! fakesink");
+  while (pipelines->len < count / 100)
+    g_ptr_array_add (pipelines, play (description->str));
+}
+
 static void seeks_and_states (guint count) {
   static const GstState states[] = { GST_STATE_NULL, GST_STATE_READY, GST_STATE_PAUSED, GST_STATE_PLAYING };
   g_autoptr (GRand) dice = g_rand_new_with_seed (1);
@@ -156,7 +167,9 @@ static void add_and_remove_branch (GstElement *pipeline) {
 }
 
 static GstElement *play_tee (void) {
-  return play ("fakesrc ! identity sleep-time=200 ! tee name=t allow-not-linked=true");
+  GstElement *pipeline = play ("fakesrc ! identity sleep-time=200 ! tee name=t allow-not-linked=true");
+  gst_bus_set_flushing (GST_ELEMENT_BUS (pipeline), TRUE); /* unread messages would keep each branch alive */
+  return pipeline;
 }
 
 static void branches (guint count) {
@@ -251,6 +264,7 @@ int main (int argc, char **argv) {
     { "pipelines", many_pipelines },
     { "makers", pipelines_side_by_side },
     { "threads", many_threads },
+    { "crowd", crowd },
     { "seeks", seeks_and_states },
     { "flushes", flushes },
     { "relinks", relinks },
