@@ -202,7 +202,7 @@ void gtop_episodes_add_tails (GtopTick *tick, guint64 now) {
 static gboolean has_stopped (void) {
   GTOP_LOCKED;
   GTOP_EACH (GtopThread, thread, gtop_tracer.threads)
-    if (GTOP_LOAD (thread->task))
+    if (thread->task)
       return FALSE;
   return TRUE;
 }

@@ -131,8 +131,9 @@ static void harvest_cell (const GtopThread *thread, const Portion *portion, Gtop
 /* A task can pause for reasons that no hook sees. It then sleeps outside every frame, as if it were waiting.
  */
 static void note_paused_task (const GtopThread *thread, Portion *portions, guint64 now) {
-  const GstTask *task = thread->ended_at ? NULL : GTOP_LOAD (thread->task);
-  if (!task || GTOP_LOAD (task->state) != GST_TASK_PAUSED || GTOP_LOAD (thread->activity) != GTOP_DOING_LOOP)
+  gboolean is_paused =
+      thread->has_lost_task || (thread->task && GTOP_LOAD (thread->task->state) == GST_TASK_PAUSED);
+  if (thread->ended_at || !is_paused || GTOP_LOAD (thread->activity) != GTOP_DOING_LOOP)
     return;
   for (guint i = 0; i < thread->cells->len; i++) {
     GtopSpent *spent = portions[i].spent;

@@ -34,8 +34,8 @@ static void on_stream_status (GstElement *poster, GstMessage *message, guint64 n
     if (!thread)
       return;
     const GValue *task = gst_message_get_stream_status_object (message);
-    thread->has_task = TRUE;
-    GTOP_STORE (thread->task, task && G_VALUE_HOLDS (task, GST_TYPE_TASK) ? g_value_get_object (task) : NULL);
+    gtop_thread_set_task (thread,
+                          task && G_VALUE_HOLDS (task, GST_TYPE_TASK) ? g_value_get_object (task) : NULL);
     gtop_thread_set_owner (thread, gtop_thread_cell (thread, gtop_node_of (owner)));
     gtop_thread_watch (thread); /* until its first buffers are out */
   } else if (type == GST_STREAM_STATUS_TYPE_LEAVE && is_task) {

@@ -144,6 +144,26 @@ static void bill_visited (GtopThread *self) {
   gtop_node_unref (node);
 }
 
+static void task_finalized (gpointer data) {
+  if (gtop_tracer.forked)
+    return;
+  GtopThread *self = data;
+  GTOP_LOCKED;
+  self->task = NULL;
+  self->has_lost_task = TRUE;
+  gtop_thread_unref (self);
+}
+
+/* A task whose pad has lost its element ends with no message, and its thread goes back to the pool. */
+void gtop_thread_set_task (GtopThread *self, GstTask *task) {
+  self->has_task = TRUE;
+  if (task)
+    g_object_set_qdata_full (G_OBJECT (task), g_quark_from_static_string ("gst-top-thread"),
+                             g_atomic_rc_box_acquire (self), task_finalized);
+  GTOP_LOCKED;
+  self->task = task;
+}
+
 void gtop_thread_set_owner (GtopThread *self, GtopCell *cell) {
   gboolean is_first = self->frames->cell == &self->nowhere;
   self->frames->cell = cell;

@@ -106,7 +106,6 @@ typedef struct {
   guint32 census;      /* the last count of the process's threads that this one saw */
   guint32 probe_port;  /* whose probes are running */
   gboolean has_task;   /* its owner announced it; otherwise the owner is whoever pushes */
-  const GstTask *task; /* nullable; alive until the thread ends */
   GHashTable *cell_of; /* GtopNode to GtopCell */
   GtopCell nowhere;
   guint32 id;
@@ -115,6 +114,8 @@ typedef struct {
   /* Under the tracer's lock. */
   GPtrArray *cells, *routes; /* the collector's references */
   guint32 owner_id;
+  const GstTask *task; /* nullable */
+  gboolean has_lost_task;
   guint64 started_at, ended_at, final_runnable;
   gboolean has_final_runnable;
   GtopUsage final_usage;
@@ -141,6 +142,8 @@ GtopCell *gtop_thread_cell (GtopThread *self, GtopNode *node);
 /* The same for an element that is only asked or told something, which any thread may do to any element.
  * Returns NULL once there are a few such cells, or they would number threads times elements. */
 GtopCell *gtop_thread_visit (GtopThread *self, GtopNode *node);
+/* Its owner has announced it. @task may be NULL. */
+void gtop_thread_set_task (GtopThread *self, GstTask *task);
 /* Time outside every frame, the open slice included, is now @cell's. */
 void gtop_thread_set_owner (GtopThread *self, GtopCell *cell);
 /* What time off the CPU is called in @node's @activity. */

@@ -24,7 +24,7 @@ static GtopPassage *slot_for (GtopTransit *self, guint64 key) {
     guint64 held = GTOP_LOAD (slot->key);
     if (held == key)
       return slot;
-    if (GTOP_LOAD (best->key) && (!held || slot->entered < best->entered))
+    if (GTOP_LOAD (best->key) && (!held || GTOP_LOAD (slot->entered) < GTOP_LOAD (best->entered)))
       best = slot;
   }
   return best;
@@ -37,30 +37,33 @@ static void fill (GtopPassage *slot, const GtopPassage *passage) {
   GTOP_PUBLISH (slot->key, passage->key);
 }
 
-static GtopTransit *grow (GtopTransit **table) {
-  GtopTransit *old = *table;
+/* Returns the table that takes the place of @old, which is another thread's where several push on one pad. */
+static GtopTransit *grow (GtopTransit **table, GtopTransit *old) {
   guint bits = old ? old->bits + 2 : FIRST_BITS;
   GtopTransit *self = g_malloc0 (sizeof *self + (sizeof (GtopPassage) << bits));
   self->bits = bits;
   self->smaller = old;
   for (guint i = 0; old && i < 1U << old->bits; i++) {
-    GtopPassage passage = { GTOP_LOAD (old->slots[i].key), old->slots[i].entered, old->slots[i].born };
+    GtopPassage passage = { GTOP_LOAD (old->slots[i].key), GTOP_LOAD (old->slots[i].entered),
+                            GTOP_LOAD (old->slots[i].born) };
     if (passage.key)
       fill (slot_for (self, passage.key), &passage);
   }
-  GTOP_PUBLISH (*table, self);
-  return self;
+  if (__atomic_compare_exchange_n (table, &old, self, FALSE, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+    return self;
+  g_free (self);
+  return old;
 }
 
 void gtop_transit_put (GtopTransit **table, const GtopPassage *passage) {
   GtopTransit *self = GTOP_ACQUIRE (*table);
   if (!self)
-    self = grow (table);
+    self = grow (table, NULL);
   GtopPassage *slot = slot_for (self, passage->key);
   if (GTOP_LOAD (slot->key) == passage->key)
     return;
   while (GTOP_LOAD (slot->key) && self->bits < MOST_BITS)
-    slot = slot_for (self = grow (table), passage->key);
+    slot = slot_for (self = grow (table, self), passage->key);
   fill (slot, passage);
 }
 

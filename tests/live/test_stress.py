@@ -55,6 +55,12 @@ class Stress(StressCase):
         rendered, arrived = self.stress("seeks", 300)
         self.assert_between(rendered, 1, arrived)  # a prerolled buffer can be flushed unrendered
 
+    def test_threads_that_share_a_pad(self):
+        self.assertEqual(self.stress("pushers", 8), (800, 800))
+
+    def test_tasks_that_end_unannounced(self):
+        self.assertEqual(self.stress("orphans", 20, delay=0.01), (1, 1))
+
     def test_flushes(self):
         rendered, arrived = self.stress("flushes", 300)
         self.assert_between(rendered, 75, arrived)

@@ -61,17 +61,22 @@ static void many_pipelines (guint count) {
     play_to_end (build (SMALL));
 }
 
+/* Runs @function on @count threads at once. */
+static void on_threads (guint count, GThreadFunc function, gpointer data) {
+  g_autofree GThread **threads = g_new (GThread *, count);
+  for (guint i = 0; i < count; i++)
+    threads[i] = g_thread_new ("own", function, data);
+  for (guint i = 0; i < count; i++)
+    g_thread_join (threads[i]);
+}
+
 static gpointer make_pipelines (gpointer count) {
   many_pipelines (GPOINTER_TO_UINT (count));
   return NULL;
 }
 
 static void pipelines_side_by_side (guint count) {
-  GThread *makers[4];
-  for (guint i = 0; i < G_N_ELEMENTS (makers); i++)
-    makers[i] = g_thread_new ("maker", make_pipelines, GUINT_TO_POINTER (count / G_N_ELEMENTS (makers)));
-  for (guint i = 0; i < G_N_ELEMENTS (makers); i++)
-    g_thread_join (makers[i]);
+  on_threads (4, make_pipelines, GUINT_TO_POINTER (count / 4));
 }
 
 static void many_threads (guint count) {
@@ -212,6 +217,15 @@ static void queries (guint count) {
   }
 }
 
+/* For a pipeline with no source. */
+static void open_stream (GstElement *pipeline, GstPad *entry) {
+  GstSegment segment;
+  gst_segment_init (&segment, GST_FORMAT_BYTES);
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  gst_pad_send_event (entry, gst_event_new_stream_start ("own"));
+  gst_pad_send_event (entry, gst_event_new_segment (&segment));
+}
+
 /* After the first pipeline, a child plays each too. They have no thread, as GStreamer's pool would miss it.
  */
 static void forks (guint count) {
@@ -221,17 +235,56 @@ static void forks (guint count) {
       alarm (CHILD_PATIENCE_S);
     GstElement *pipeline = build ("identity name=entry ! fakesink async=false");
     g_autoptr (GstElement) entry = gst_bin_get_by_name (GST_BIN (pipeline), "entry");
-    GstSegment segment;
-    gst_segment_init (&segment, GST_FORMAT_BYTES);
-    gst_element_set_state (pipeline, GST_STATE_PLAYING);
-    gst_pad_send_event (entry->sinkpads->data, gst_event_new_stream_start ("own"));
-    gst_pad_send_event (entry->sinkpads->data, gst_event_new_segment (&segment));
+    open_stream (pipeline, entry->sinkpads->data);
     g_assert_cmpint (gst_pad_chain (entry->sinkpads->data, gst_buffer_new ()), ==, GST_FLOW_OK);
     stop (pipeline);
     if (pid == 0)
       exit (delivered != (int) i + 1);
     g_assert_true (i == 0 || (waitpid (pid, &status, 0) == pid && status == 0));
   }
+}
+
+static void rest (gpointer has_run) {
+  g_atomic_int_set ((int *) has_run, TRUE);
+  g_usleep (100);
+}
+
+/* A task whose pad has lost its element ends with no message. */
+static void orphans (guint count) {
+  GstElement *pipeline = play ("fakesrc num-buffers=1 name=owner ! fakesink");
+  g_autoptr (GstElement) owner = gst_bin_get_by_name (GST_BIN (pipeline), "owner");
+  for (guint i = 0; i < count; i++) {
+    GstPad *pad = gst_object_ref_sink (gst_pad_new (NULL, GST_PAD_SRC));
+    int has_run = FALSE;
+    gst_element_add_pad (owner, pad);
+    gst_pad_start_task (pad, rest, &has_run, NULL);
+    while (!g_atomic_int_get (&has_run))
+      g_usleep (100);
+    gst_element_remove_pad (owner, pad);
+    gst_pad_stop_task (pad);
+    gst_object_unref (pad);
+    g_usleep (20 * G_TIME_SPAN_MILLISECOND);
+  }
+  play_to_end (pipeline);
+}
+
+static gpointer push_100 (gpointer pad) {
+  for (guint i = 0; i < 100; i++) {
+    GstBuffer *buffer = gst_buffer_new ();
+    GST_BUFFER_PTS (buffer) = (GstClockTime) g_random_int ();
+    g_assert_cmpint (gst_pad_push (pad, buffer), ==, GST_FLOW_OK);
+  }
+  return NULL;
+}
+
+/* So many threads push on one pad at once. */
+static void pushers (guint count) {
+  GstElement *pipeline = build ("identity name=entry ! queue ! fakesink async=false");
+  g_autoptr (GstElement) entry = gst_bin_get_by_name (GST_BIN (pipeline), "entry");
+  open_stream (pipeline, entry->sinkpads->data);
+  on_threads (count, push_100, entry->srcpads->data);
+  gst_pad_push_event (entry->srcpads->data, gst_event_new_eos ());
+  play_to_end (pipeline);
 }
 
 static void leave_at (GstElement *sink, GstBuffer *buffer, GstPad *pad, gpointer count) {
@@ -265,6 +318,8 @@ int main (int argc, char **argv) {
     { "makers", pipelines_side_by_side },
     { "threads", many_threads },
     { "crowd", crowd },
+    { "orphans", orphans },
+    { "pushers", pushers },
     { "seeks", seeks_and_states },
     { "flushes", flushes },
     { "relinks", relinks },
