@@ -6,6 +6,8 @@ A figure that misses its goal, or grows faster than its input, is bold, and make
 Inputs are made up from the seed, and read from the page cache. Output goes to /dev/null, and the dashboard to a
 pseudo-terminal. A time is the CPU time of the whole process, at its least in up to seven runs. A ratio leaves out the
 start-up, and is marked above 15 for ten times the input: sorting and colder caches make linear work that much dearer.
+Where the smaller input fits the CPU's cache and the larger does not, as in "limits", they can add more; the instruction
+counts of valgrind --tool=callgrind then tell which it is.
 
 It needs a full build, babeltrace and gst-stats-1.0.
 """
