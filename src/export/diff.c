@@ -203,7 +203,7 @@ static void add_unpaired (GtopJson *json, const char *name, const GtopComparison
 }
 
 void gtop_export_diff_json (const GtopComparison *comparison, GString *out) {
-  GtopJson *json = &(GtopJson){ out, .is_pretty = TRUE };
+  g_autoptr (GtopJson) json = gtop_json_new (out, TRUE);
   gtop_json_open_object (json, NULL);
   gtop_json_text (json, "schema", "gst-top-diff/1");
   add_run (json, "a", &comparison->sides[GTOP_BEFORE]);

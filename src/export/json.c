@@ -185,7 +185,7 @@ static void add_process (GtopJson *json, const GtopFigures *figures, const GtopS
 void gtop_export_json (const GtopReport *report, GString *out) {
   const GtopFigures *figures = report->figures;
   GtopSummary summary = gtop_summary_of (figures);
-  GtopJson *json = &(GtopJson){ out, .is_pretty = !report->is_one_of_many };
+  g_autoptr (GtopJson) json = gtop_json_new (out, !report->is_one_of_many);
   gtop_json_open_object (json, NULL);
   gtop_json_text (json, "schema", "gst-top/1");
   gtop_json_number (json, "time_s", (double) figures->model->time_ns / GTOP_SECOND, FALSE);

@@ -3,109 +3,101 @@
 #include "export/wording.h"
 
 #include <string.h>
+#include <yajl/yajl_gen.h>
 
-#define INDENT 2
+struct GtopJson {
+  yajl_gen generator;
+  GString *out, *number;
+  gboolean is_pretty;
+  gboolean is_unusual; /* the text that is being written is more than plain ASCII */
+};
 
-static void append_escaped (GString *out, gunichar character) {
-  static const char special[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";
-  const char *found = character < 0x80 ? strchr (special, (int) character) : NULL;
-  if (found)
-    g_string_append_c (g_string_append_c (out, '\\'), letters[found - special]);
-  else if (g_unichar_iscntrl (character))
-    g_string_append_printf (out, "\\u%04x", character);
-  else
-    g_string_append_unichar (out, character);
-}
-
-void gtop_json_quote (GString *out, const char *text) {
-  g_string_append_c (out, '"');
-  gsize plain = gtop_plain_length (text);
-  if (!text[plain] && !strpbrk (text, "\"\\")) {
-    g_string_append_len (out, text, (gssize) plain);
-  } else {
-    g_autofree char *valid = g_utf8_make_valid (text, -1);
-    for (const char *at = valid; *at; at = g_utf8_next_char (at))
-      append_escaped (out, g_utf8_get_char (at));
+/* JSON allows DEL and the C1 controls as they are, but a terminal acts on them. */
+static void append (void *data, const char *piece, size_t length) {
+  const GtopJson *self = data;
+  if (length == 1 && !self->is_unusual)
+    g_string_append_c (self->out, *piece);
+  else if (!self->is_unusual)
+    g_string_append_len (self->out, piece, (gssize) length);
+  for (const char *at = piece; self->is_unusual && at < piece + length; at = g_utf8_next_char (at)) {
+    gunichar character = g_utf8_get_char (at);
+    if (character > ' ' && g_unichar_iscntrl (character))
+      g_string_append_printf (self->out, "\\u%04x", character);
+    else
+      g_string_append_unichar (self->out, character);
   }
-  g_string_append_c (out, '"');
 }
 
-static void break_line (const GtopJson *self) {
+GtopJson *gtop_json_new (GString *out, gboolean is_pretty) {
+  GtopJson *self = g_new (GtopJson, 1);
+  *self = (GtopJson){ yajl_gen_alloc (NULL), out, g_string_new (NULL), is_pretty, FALSE };
+  yajl_gen_config (self->generator, yajl_gen_print_callback, append, self);
+  yajl_gen_config (self->generator, yajl_gen_beautify, is_pretty);
+  yajl_gen_config (self->generator, yajl_gen_indent_string, "  ");
+  return self;
+}
+
+void gtop_json_free (GtopJson *self) {
   if (!self->is_pretty)
-    return;
-  g_string_append_c (self->out, '\n');
-  for (guint i = 0; i < INDENT * self->depth; i++)
-    g_string_append_c (self->out, ' ');
-}
-
-/* Returns where the value goes. */
-static GString *begin_value (GtopJson *self, const char *name) {
-  GString *out = self->out;
-  if (self->has_members)
-    g_string_append_c (out, ',');
-  self->has_members = TRUE;
-  if (self->depth > 0)
-    break_line (self);
-  if (!name)
-    return out;
-  g_string_append (g_string_append_c (out, '"'), name);
-  g_string_append_c (out, '"');
-  return self->is_pretty ? g_string_append (out, " : ") : g_string_append_c (out, ':');
-}
-
-static void open_with (GtopJson *self, const char *name, char bracket) {
-  g_string_append_c (begin_value (self, name), bracket);
-  self->depth++;
-  self->has_members = FALSE;
-}
-
-static void close_with (GtopJson *self, char bracket) {
-  self->depth--;
-  if (self->has_members)
-    break_line (self);
-  self->has_members = TRUE;
-  g_string_append_c (self->out, bracket);
-  if (self->depth == 0)
     g_string_append_c (self->out, '\n');
+  yajl_gen_free (self->generator);
+  g_string_free (self->number, TRUE);
+  g_free (self);
+}
+
+/* Puts nothing for NULL. Returns where the next value goes. */
+static yajl_gen put_string (const GtopJson *self, const char *text) {
+  if (text)
+    yajl_gen_string (self->generator, (const guchar *) text, strlen (text));
+  return self->generator;
 }
 
 void gtop_json_open_object (GtopJson *self, const char *name) {
-  open_with (self, name, '{');
+  yajl_gen_map_open (put_string (self, name));
 }
 
 void gtop_json_open_array (GtopJson *self, const char *name) {
-  open_with (self, name, '[');
+  yajl_gen_array_open (put_string (self, name));
 }
 
 void gtop_json_close_object (GtopJson *self) {
-  close_with (self, '}');
+  yajl_gen_map_close (self->generator);
 }
 
 void gtop_json_close_array (GtopJson *self) {
-  close_with (self, ']');
+  yajl_gen_array_close (self->generator);
 }
 
 void gtop_json_null (GtopJson *self, const char *name) {
-  g_string_append (begin_value (self, name), "null");
+  yajl_gen_null (put_string (self, name));
 }
 
 void gtop_json_boolean (GtopJson *self, const char *name, gboolean value) {
-  g_string_append (begin_value (self, name), value ? "true" : "false");
+  yajl_gen_bool (put_string (self, name), value);
 }
 
 void gtop_json_text (GtopJson *self, const char *name, const char *text) {
-  if (text)
-    gtop_json_quote (begin_value (self, name), text);
-  else
+  if (!text) {
     gtop_json_null (self, name);
+    return;
+  }
+  put_string (self, name);
+  self->is_unusual = text[gtop_plain_length (text)] != '\0';
+  g_autofree char *valid = self->is_unusual ? g_utf8_make_valid (text, -1) : NULL;
+  put_string (self, valid ? valid : text);
+  self->is_unusual = FALSE;
 }
 
 void gtop_json_number (GtopJson *self, const char *name, double value, gboolean is_whole) {
   double rounded = gtop_export_round (value, is_whole);
-  if (!isfinite (rounded))
+  if (!isfinite (rounded)) {
     gtop_json_null (self, name);
-  else if (rounded == nearbyint (rounded) && fabs (rounded) < 9e18) /* every digit, and no exponent */
-    g_string_append (begin_value (self, name), gtop_format_fixed (rounded + 0.0, 0).text);
+    return;
+  }
+  g_string_truncate (self->number, 0);
+  if (rounded == nearbyint (rounded) && fabs (rounded) < 9e18) /* every digit, and no exponent */
+    g_string_append (self->number, gtop_format_fixed (rounded + 0.0, 0).text);
   else
-    gtop_export_number (begin_value (self, name), rounded);
+    gtop_export_number (self->number, rounded);
+  yajl_gen_number (put_string (self, name), self->number->str, self->number->len);
 }

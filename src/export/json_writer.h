@@ -1,16 +1,17 @@
-/* Writes JSON as it goes. A tree of it, as json-glib builds, costs a batch ten times what its figures do. */
+/* Named values on top of yajl, which writes JSON as it goes. A tree of it, as json-glib builds, costs a batch
+ * several times what its figures do. */
 #pragma once
 
 #include "record/base.h"
 
-typedef struct {
-  GString *out;
-  gboolean is_pretty;
-  guint depth;
-  gboolean has_members; /* the innermost object or array has */
-} GtopJson;
+typedef struct GtopJson GtopJson;
 
-/* Each of these adds a value. Its @name needs no escaping, and is NULL in an array and for the root. */
+/* Appends to @out. Freeing it ends the line. */
+GtopJson *gtop_json_new (GString *out, gboolean is_pretty);
+void gtop_json_free (GtopJson *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GtopJson, gtop_json_free)
+
+/* Each of these adds a value. Its @name is NULL in an array and for the root. */
 void gtop_json_open_object (GtopJson *self, const char *name);
 void gtop_json_open_array (GtopJson *self, const char *name);
 void gtop_json_null (GtopJson *self, const char *name);
@@ -20,10 +21,5 @@ void gtop_json_text (GtopJson *self, const char *name, const char *text);
 /* Rounded as by gtop_export_round; null unless it is finite. */
 void gtop_json_number (GtopJson *self, const char *name, double value, gboolean is_whole);
 
-/* The root ends with a newline. */
 void gtop_json_close_object (GtopJson *self);
 void gtop_json_close_array (GtopJson *self);
-
-/* Adds @text in quotes. Control characters are escaped, also those that JSON allows and a terminal acts on.
- */
-void gtop_json_quote (GString *out, const char *text);

@@ -1,4 +1,4 @@
-export_deps = [diagnose]
+export_deps = [diagnose, dependency('yajl', version: '>= 2')]
 export = declare_dependency(
   dependencies: export_deps,
   link_with: static_library('export',

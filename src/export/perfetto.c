@@ -10,20 +10,19 @@
 #define MAX_NESTING 64
 
 typedef struct {
-  GString *out;
+  GtopJson *json;
   guint pid, tid;
   guint64 moment; /* of the episode that is being written */
   guint64 n_events;
 } Writer;
 
-static void append_string (GString *out, const char *text) {
+static void put_printable (const Writer *self, const char *key, const char *text) {
   g_autofree char *printable = gtop_printable_text (text, FALSE, FALSE);
-  gtop_json_quote (out, printable);
+  gtop_json_text (self->json, key, printable);
 }
 
-static void append_us (GString *out, const char *key, guint64 ns) {
-  g_string_append_printf (out, ",\"%s\":%" G_GUINT64_FORMAT ".%03u", key, ns / GTOP_US,
-                          (guint) (ns % GTOP_US));
+static void put_us (const Writer *self, const char *key, guint64 ns) {
+  gtop_json_number (self->json, key, (double) ns / GTOP_US, FALSE);
 }
 
 static guint64 time_of (const Writer *self, gint64 offset) {
@@ -31,31 +30,43 @@ static guint64 time_of (const Writer *self, gint64 offset) {
 }
 
 /* The caller closes it. */
-static GString *open_event (Writer *self, char phase, const char *category, const char *name, gint64 at) {
-  g_string_append_printf (self->out, "%s{\"ph\":\"%c\",\"cat\":\"%s\",\"pid\":%u,\"tid\":%u,\"name\":",
-                          self->n_events++ ? ",\n" : "", phase, category, self->pid, self->tid);
-  append_string (self->out, name);
-  append_us (self->out, "ts", time_of (self, at));
-  return self->out;
+static GtopJson *open_event (Writer *self, char phase, const char *category, const char *name, gint64 at) {
+  self->n_events++;
+  gtop_json_open_object (self->json, NULL);
+  gtop_json_text (self->json, "ph", (char[]){ phase, '\0' });
+  gtop_json_text (self->json, "cat", category);
+  gtop_json_number (self->json, "pid", self->pid, TRUE);
+  gtop_json_number (self->json, "tid", self->tid, TRUE);
+  put_printable (self, "name", name);
+  put_us (self, "ts", time_of (self, at));
+  return self->json;
+}
+
+/* Closes an object's last member, which is an object too, and then that object. */
+static void close_twice (const Writer *self) {
+  gtop_json_close_object (self->json);
+  gtop_json_close_object (self->json);
 }
 
 static void write_text (Writer *self, char phase, const char *name, const char *key, const char *text) {
-  g_string_append_printf (open_event (self, phase, "gst-top", name, 0),
-                          "%s,\"args\":{\"%s\":", phase == 'i' ? ",\"s\":\"p\"" : "", key);
-  append_string (self->out, text);
-  g_string_append (self->out, "}}");
+  GtopJson *json = open_event (self, phase, "gst-top", name, 0);
+  if (phase == 'i')
+    gtop_json_text (json, "s", "p");
+  gtop_json_open_object (json, "args");
+  put_printable (self, key, text);
+  close_twice (self);
 }
 
 static void write_slice (Writer *self, const char *category, const char *name, gint64 start, gint64 end) {
-  append_us (open_event (self, 'X', category, name, start), "dur",
-             gtop_minus (time_of (self, end), time_of (self, start)));
-  g_string_append_c (self->out, '}');
+  GtopJson *json = open_event (self, 'X', category, name, start);
+  put_us (self, "dur", gtop_minus (time_of (self, end), time_of (self, start)));
+  gtop_json_close_object (json);
 }
 
 static void write_counter (Writer *self, const char *queue, const char *unit, gint64 at, double value) {
-  g_string_append_printf (open_event (self, 'C', "queue", queue, at), ",\"args\":{\"%s\":", unit);
-  gtop_export_number (self->out, gtop_export_round (value, FALSE));
-  g_string_append (self->out, "}}");
+  gtop_json_open_object (open_event (self, 'C', "queue", queue, at), "args");
+  gtop_json_number (self->json, unit, value, FALSE);
+  close_twice (self);
 }
 
 /* The calls that are open on a thread, the outermost first. */
@@ -66,8 +77,7 @@ typedef struct {
 } Stack;
 
 static void close_call (Writer *self, Stack *stack) {
-  open_event (self, 'E', "element", stack->first[--stack->n]->name, stack->end);
-  g_string_append_c (self->out, '}');
+  gtop_json_close_object (open_event (self, 'E', "element", stack->first[--stack->n]->name, stack->end));
 }
 
 /* A call lasts until a slice of something further out. A thread's own loop is drawn only where it runs. */
@@ -83,7 +93,7 @@ static void write_own (Writer *self, Stack *stack, const GtopSlice *slice) {
   /* A wait, or a ghost pad, is a deeper call of the same element. */
   if (stack->n == 0 || (stack->n < MAX_NESTING && stack->first[stack->n - 1]->name != slice->name)) {
     stack->first[stack->n++] = slice;
-    g_string_append_c (open_event (self, 'B', "element", slice->name, slice->start), '}');
+    gtop_json_close_object (open_event (self, 'B', "element", slice->name, slice->start));
   }
   stack->end = slice->start + (gint64) slice->length;
   if (gtop_slice_state (slice) != GTOP_CPU && slice->length >= LEAST_STATE_NS)
@@ -92,10 +102,12 @@ static void write_own (Writer *self, Stack *stack, const GtopSlice *slice) {
 
 /* Slices that need not nest among a thread's calls get a track of their own, named @track. */
 static void write_apart (Writer *self, const char *category, const char *track, const GtopSlice *slice) {
-  guint64 id = self->n_events;
+  g_autofree char *id = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", self->n_events);
   for (const char *phase = "be"; *phase; phase++) {
     open_event (self, *phase, category, track, slice->start + (*phase == 'e' ? (gint64) slice->length : 0));
-    g_string_append_printf (self->out, ",\"id2\":{\"local\":\"0x%" G_GINT64_MODIFIER "x\"}}", id);
+    gtop_json_open_object (self->json, "id2");
+    gtop_json_text (self->json, "local", id);
+    close_twice (self);
   }
 }
 
@@ -190,9 +202,12 @@ static const char *contents (const GtopFigures *figures, gboolean has_tails) {
 
 void gtop_export_perfetto (const GtopReport *report, GString *out) {
   const GtopModel *model = report->figures->model;
-  Writer self = { .out = out, .pid = RUN_PID };
+  g_autoptr (GtopJson) json = gtop_json_new (out, FALSE);
+  Writer self = { .json = json, .pid = RUN_PID };
   gboolean has_tails = FALSE;
-  g_string_append (out, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n");
+  gtop_json_open_object (json, NULL);
+  gtop_json_text (json, "displayTimeUnit", "ns");
+  gtop_json_open_array (json, "traceEvents");
   GTOP_EACH (GtopEpisode, episode, model->episodes)
     if (episode->kind == GTOP_EPISODE_TAIL) {
       write_episode (&self, model, episode);
@@ -203,7 +218,8 @@ void gtop_export_perfetto (const GtopReport *report, GString *out) {
   g_autoptr (GArray) frames = gtop_figures_late_frames (report->figures, TRUE);
   for (guint i = 0; i < frames->len; i++)
     write_late_frame (&self, model, &g_array_index (frames, GtopLateFrame, i));
-  g_string_append (out, "\n],\"otherData\":{\"contents\":");
-  append_string (out, contents (report->figures, has_tails));
-  g_string_append (out, "}}\n");
+  gtop_json_close_array (json);
+  gtop_json_open_object (json, "otherData");
+  gtop_json_text (json, "contents", contents (report->figures, has_tails));
+  close_twice (&self);
 }

@@ -80,7 +80,9 @@ static void test_perfetto (Desk *desk, gconstpointer unused) {
   g_autoptr (GtopFigures) figures = gtop_figures_new (rig_model (desk->rig), GTOP_SCOPE_RUN, FALSE);
   g_autoptr (GString) out = g_string_new (NULL);
   gtop_export_perfetto (&(GtopReport){ .figures = figures }, out);
-  assert_golden ("late-perfetto", out->str);
+  g_auto (GStrv) events = g_strsplit (out->str, "{\"ph\"", -1);
+  g_autofree char *lines = g_strjoinv ("\n{\"ph\"", events);
+  assert_golden ("late-perfetto", lines);
 }
 
 static void test_damaged_timeline (void) {
