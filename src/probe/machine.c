@@ -5,17 +5,19 @@
 #include <string.h>
 #include <unistd.h>
 
+#define PI_THROTTLES_FROM 80000 /* thousandths of a degree Celsius */
+
 struct GtopThermal {
   GPtrArray *cooling_states; /* paths; above zero while the clock is capped */
   char *throttle_count;      /* path; x86 counts events instead */
-  char *firmware_flags;      /* path; Raspberry Pi firmware throttles behind the kernel's back */
+  char *pi_temperature;      /* path; Raspberry Pi firmware throttles behind the kernel's back */
   gint64 last_count;
 };
 
 /* Returns -1 where the file is absent. */
-static gint64 read_number (const char *path, guint base) {
+static gint64 read_number (const char *path) {
   char text[32];
-  return gtop_proc_read (path, text, sizeof text) ? g_ascii_strtoll (text, NULL, base) : -1;
+  return gtop_proc_read (path, text, sizeof text) ? g_ascii_strtoll (text, NULL, 10) : -1;
 }
 
 static char *read_whole (const char *root, const char *path) {
@@ -34,8 +36,8 @@ static guint quota_millicores (const char *group) {
   } else {
     g_autofree char *quota_path = g_strconcat (group, "/cpu.cfs_quota_us", NULL);
     g_autofree char *period_path = g_strconcat (group, "/cpu.cfs_period_us", NULL);
-    quota = read_number (quota_path, 10);
-    period = read_number (period_path, 10);
+    quota = read_number (quota_path);
+    period = read_number (period_path);
   }
   return quota > 0 && period > 0 ? (guint) (quota * 1000 / period) : G_MAXUINT;
 }
@@ -100,33 +102,33 @@ GtopThermal *gtop_thermal_new (const char *root) {
   }
   self->throttle_count =
       path_if_present (root, "/sys/devices/system/cpu/cpu0/thermal_throttle/package_throttle_count");
-  self->firmware_flags = path_if_present (root, "/sys/devices/platform/soc/soc:firmware/get_throttled");
+  /* Not the firmware's get_throttled: reading that makes the kernel log a warning and taint itself. */
+  g_autofree char *board = read_whole (root, "/sys/firmware/devicetree/base/model");
+  if (g_str_has_prefix (board, "Raspberry Pi"))
+    self->pi_temperature = path_if_present (root, "/sys/class/thermal/thermal_zone0/temp");
   if (self->throttle_count)
-    self->last_count = read_number (self->throttle_count, 10);
-  return self->cooling_states->len || self->throttle_count || self->firmware_flags ? g_steal_pointer (&self)
+    self->last_count = read_number (self->throttle_count);
+  return self->cooling_states->len || self->throttle_count || self->pi_temperature ? g_steal_pointer (&self)
                                                                                    : NULL;
 }
 
 void gtop_thermal_free (GtopThermal *self) {
   g_ptr_array_unref (self->cooling_states);
   g_free (self->throttle_count);
-  g_free (self->firmware_flags);
+  g_free (self->pi_temperature);
   g_free (self);
 }
 
 gboolean gtop_thermal_is_throttled (GtopThermal *self) {
   gboolean throttled = FALSE;
   GTOP_EACH (const char, path, self->cooling_states)
-    throttled |= read_number (path, 10) > 0;
+    throttled |= read_number (path) > 0;
   if (self->throttle_count) {
-    gint64 count = read_number (self->throttle_count, 10);
+    gint64 count = read_number (self->throttle_count);
     throttled |= count > self->last_count;
     self->last_count = count;
   }
-  if (self->firmware_flags) {
-    /* Bit 1: frequency capped; bit 3: soft temperature limit. Bit 2 is also set by low voltage. */
-    gint64 flags = read_number (self->firmware_flags, 16);
-    throttled |= flags > 0 && (flags & 0xa) != 0;
-  }
+  if (self->pi_temperature)
+    throttled |= read_number (self->pi_temperature) >= PI_THROTTLES_FROM;
   return throttled;
 }

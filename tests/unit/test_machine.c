@@ -38,19 +38,21 @@ static void test_idle_of_allowed_cores (void) {
 static void test_heat (void) {
   put ("/sys/class/thermal/cooling_device0/type", "pwm-fan\n");
   put ("/sys/class/thermal/cooling_device0/cur_state", "3\n");
+  put ("/sys/class/thermal/thermal_zone0/temp", "90000\n"); /* which other processors take in their stride */
   g_assert_null (gtop_thermal_new (g_get_home_dir ()));
   put ("/sys/class/thermal/cooling_device1/type", "cpufreq-cpu0\n");
   put ("/sys/class/thermal/cooling_device1/cur_state", "0\n");
   put ("/sys/devices/system/cpu/cpu0/thermal_throttle/package_throttle_count", "7\n");
-  put ("/sys/devices/platform/soc/soc:firmware/get_throttled", "e0000\n"); /* it was, once */
+  put ("/sys/firmware/devicetree/base/model", "Raspberry Pi 4 Model B Rev 1.4");
+  put ("/sys/class/thermal/thermal_zone0/temp", "79900\n");
   g_autoptr (GtopThermal) thermal = gtop_thermal_new (g_get_home_dir ());
   g_assert_false (gtop_thermal_is_throttled (thermal));
   put ("/sys/devices/system/cpu/cpu0/thermal_throttle/package_throttle_count", "8\n");
   g_assert_true (gtop_thermal_is_throttled (thermal));
   g_assert_false (gtop_thermal_is_throttled (thermal));
-  put ("/sys/devices/platform/soc/soc:firmware/get_throttled", "e0008\n");
+  put ("/sys/class/thermal/thermal_zone0/temp", "81300\n");
   g_assert_true (gtop_thermal_is_throttled (thermal));
-  put ("/sys/devices/platform/soc/soc:firmware/get_throttled", "0\n");
+  put ("/sys/class/thermal/thermal_zone0/temp", "50000\n");
   put ("/sys/class/thermal/cooling_device1/cur_state", "2\n");
   g_assert_true (gtop_thermal_is_throttled (thermal));
 }
