@@ -68,6 +68,7 @@ foreach name : unit_tests
     executable('test_' + name, 'unit/test_' + name + '.c', name == 'tape' ? rewind_source : [],
       name in ['late', 'functions'] ? pace_sources : [],
       dependencies: [support, source, export, ui, gst]),
+    args: '--tap', # not the default of an old GLib
     protocol: 'tap', suite: 'unit', depends: test_programs, timeout: 120)
 endforeach
 

@@ -47,6 +47,9 @@ class Stress(StressCase):
     def test_relinking_before_each_buffer(self):
         self.assertEqual(self.stress("relinks", 1000), (1000, 1000))
 
+    def test_probes_that_come_and_go(self):
+        self.assertEqual(self.stress("probes", 4000), (3000, 3000))
+
     def test_branches_added_and_removed_from_another_thread(self):
         rendered, arrived = self.stress("branches", 100)
         self.assert_between(rendered, 100, arrived)

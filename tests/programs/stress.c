@@ -138,6 +138,34 @@ static void relinks (guint count) {
   play_to_end (pipeline);
 }
 
+static GstPadProbeReturn answer_with (GstPad *pad, GstPadProbeInfo *info, gpointer answer) {
+  return GPOINTER_TO_INT (answer);
+}
+
+/* Of four buffers, the first meets a probe, the second also a later one that drops it, and the others none.
+ */
+static void change_probes (GstElement *source, GstBuffer *buffer, GstPad *pad, gpointer unused) {
+  static gulong ids[2];
+  static guint count;
+  guint turn = count++ % 4;
+  if (turn < 2)
+    ids[turn] = gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER, answer_with,
+                                   GINT_TO_POINTER (turn ? GST_PAD_PROBE_DROP : GST_PAD_PROBE_OK), NULL);
+  for (guint i = 0; turn == 2 && i < G_N_ELEMENTS (ids); i++)
+    gst_pad_remove_probe (pad, ids[i]);
+  if (turn == 3)
+    g_assert_cmpint (pad->num_probes, ==, 0);
+}
+
+static void probes (guint count) {
+  g_autofree char *description =
+      g_strdup_printf ("fakesrc name=source signal-handoffs=true num-buffers=%u ! fakesink", count);
+  GstElement *pipeline = build (description);
+  g_autoptr (GstElement) source = gst_bin_get_by_name (GST_BIN (pipeline), "source");
+  g_signal_connect (source, "handoff", G_CALLBACK (change_probes), NULL);
+  play_to_end (pipeline);
+}
+
 /* Flushes a stream from the outside, with no seek, while its thread is pushing or blocked. */
 static void flushes (guint count) {
   GstElement *pipeline = play ("fakesrc ! queue ! identity ! queue ! fakesink async=false");
@@ -323,6 +351,7 @@ int main (int argc, char **argv) {
     { "seeks", seeks_and_states },
     { "flushes", flushes },
     { "relinks", relinks },
+    { "probes", probes },
     { "branches", branches },
     { "queries", queries },
     { "churn", churn },
