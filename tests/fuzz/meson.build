@@ -11,7 +11,7 @@ folders = ['-DSEEDS_DIR="@0@"'.format(seeds.full_path()),
 
 foreach name : ['cuts', 'replay']
   test(name, executable('test_' + name, 'test_' + name + '.c', c_args: folders, dependencies: fuzz_targets),
-    protocol: 'tap', suite: 'unit', depends: seeds, timeout: 300)
+    args: '--tap', protocol: 'tap', suite: 'unit', depends: seeds, timeout: 300)
 endforeach
 
 # Only clang links it; see .ci/fuzz.

@@ -63,8 +63,8 @@ class Foreign(ProgramCase):
 
     def test_counts_pass_32_bits(self):
         source = "fakesrc num-buffers=5000 sizetype=fixed sizemax=1000000"
-        report = json.loads(self.top_abroad("-r", "-f", "json", f"{source} ! queue ! fakesink"))
-        sink = report["elements"][-1]
+        report = json.loads(self.top_abroad("-r", "-f", "json", f"{source} ! queue ! fakesink name=sink"))
+        sink = harness.index(report)["by"]["sink"]
         self.assertEqual(sink["buffers_in"], 5000)
         self.assertAlmostEqual(sink["bytes_per_s"] / sink["fps"], 1000000, delta=1000)
 

@@ -30,7 +30,7 @@ def gstreamer_version():
 def python_with_gstreamer():
     """A Python whose bindings load the same GStreamer as the tools on the PATH do, or None."""
     ask = "import gi; gi.require_version('Gst', '1.0'); from gi.repository import Gst; print(*Gst.version()[:3], sep='.')"
-    for python in filter(shutil.which, ("python3", "/usr/bin/python3")):
+    for python in filter(shutil.which, (os.environ.get("GTOP_PYTHON", "python3"), "/usr/bin/python3")):
         if subprocess.run([python, "-c", ask], capture_output=True, text=True).stdout.strip() == gstreamer_version():
             return python
     return None

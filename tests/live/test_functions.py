@@ -87,7 +87,7 @@ class Inputs(SplitCase):
         def traces():
             timers = Path(f"/proc/{pid}/timers")
             status = Path(f"/proc/{pid}/status").read_text().splitlines()
-            events = [fd for fd in Path(f"/proc/{pid}/fd").iterdir() if "perf_event" in os.path.realpath(fd)]
+            events = self.run_program("sh", "-c", f"ls -l /proc/{pid}/fd; :").stdout.count("perf_event")
             return events, [line for line in status if line.startswith("SigCgt")], timers.exists() and timers.read_text()
 
         before = traces()

@@ -32,8 +32,11 @@ class Stock(harness.Case):
             "alpha method=green ! videoconvert ! vertigotv",
             "deinterlace mode=interlaced",
             "timeoverlay ! textoverlay text=same",
-            "imagefreeze num-buffers=5",
         ))
+
+    def test_still_image(self):
+        self.need_gstreamer(16, "eos-after")
+        self.compare([f"{VIDEO} ! imagefreeze ! identity eos-after=6"])
 
     def test_audio_filters(self):
         self.compare(f"{AUDIO} ! {filters}" for filters in (

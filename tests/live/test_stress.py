@@ -86,6 +86,7 @@ class Stress(StressCase):
 
     def test_beside_other_tracers(self):
         self.expect_leaks()
+        self.need_gstreamer(16, "each element's latency")
         others = "latency(flags=pipeline+element);stats;log;rusage"
         for tracers in f"top;{others}", f"{others};top":
             with self.subTest(tracers):

@@ -32,7 +32,7 @@ static guint32 next_id (gpointer self) {
 }
 
 static void set_up (Bench *self, gconstpointer nvml_mode) {
-  g_setenv ("GST_TOP_GPU_ROOT", g_get_home_dir (), TRUE);
+  g_setenv ("GST_TOP_GPU_ROOT", scratch (), TRUE);
   g_setenv ("GST_TOP_NVML", g_test_get_filename (G_TEST_BUILT, "programs", "libstandin-nvml.so", NULL), TRUE);
   g_setenv ("NVML_MODE", nvml_mode ? nvml_mode : "", TRUE);
   *self =
@@ -177,7 +177,7 @@ static void test_jetson (Bench *self, gconstpointer unused) {
 }
 
 int main (int argc, char **argv) {
-  g_test_init (&argc, &argv, "isolate_dirs", NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add ("/gpus/none", Bench, NULL, set_up, test_no_gpu, tear_down);
   g_test_add ("/gpus/drm/clients-and-capacity", Bench, NULL, set_up, test_clients_and_capacity, tear_down);
   g_test_add ("/gpus/drm/counters-step-back", Bench, NULL, set_up, test_counters_step_back, tear_down);

@@ -49,7 +49,7 @@ static void test_checking (void) {
     { "identity", "drop-probability", "1.5", FALSE, FALSE },
     { "identity", "drop-probability", "nan", FALSE, FALSE },
     { "identity", "error-after", "4294967295", FALSE, FALSE },
-    { "identity", "error-after", "-2", FALSE, FALSE },
+    { "fakesrc", "num-buffers", "-2", FALSE, FALSE },
     { "identity", "silent", "maybe", FALSE, FALSE },
     { "identity", "drop-buffer-flags", "gap+header", TRUE, FALSE },
     { "identity", "drop-buffer-flags", "gap+nothing", FALSE, FALSE },

@@ -1,4 +1,5 @@
 /* Settings and theme files. */
+#include "support/files.h"
 #include "ui/settings.h"
 #include "ui/theme.h"
 
@@ -56,9 +57,8 @@ static void test_as_people_save_them (void) {
     g_assert_cmpstr (read.sort->key, ==, "p99");
     g_assert_cmpstr (read.theme, ==, "my own");
   }
-  g_autofree char *path = g_build_filename (g_get_user_cache_dir (), "theme", NULL);
+  g_autofree char *path = g_build_filename (scratch (), "theme", NULL);
   GtopTheme theme;
-  g_mkdir_with_parents (g_get_user_cache_dir (), 0700);
   g_file_set_contents (path, "[styles]\rTitle = \"Bold\u00a0cyan\" # pasted\r", -1, NULL);
   g_assert_true (gtop_theme_load (&theme, path, NULL));
   g_assert_true (theme.looks[GTOP_STYLE_TITLE].bold);
@@ -121,7 +121,7 @@ static void test_shipped_themes (void) {
 }
 
 int main (int argc, char **argv) {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/settings/round-trip", test_round_trip);
   g_test_add_func ("/settings/as-edited-on-windows", test_as_edited_on_windows);
   g_test_add_func ("/settings/as-people-save-them", test_as_people_save_them);

@@ -2,6 +2,7 @@
 #include "record/codec.h"
 #include "record/recorder.h"
 #include "source/recording.h"
+#include "support/files.h"
 #include "support/verdicts.h"
 
 #define SECONDS 4000
@@ -38,9 +39,8 @@ static void save (const Fixture *f, gsize size) {
 static void set_up (Fixture *f, gconstpointer unused) {
   g_autoptr (Rig) rig = camera ();
   g_autoptr (GtopRecorder) recorder = gtop_recorder_new ();
-  g_mkdir_with_parents (g_get_home_dir (), 0700);
-  *f = (Fixture){ g_build_filename (g_get_home_dir (), "run" GTOP_RECORDING_SUFFIX, NULL),
-                  g_byte_array_new (), gtop_model_new (5 * GTOP_SECOND), NULL, NULL };
+  *f = (Fixture){ g_build_filename (scratch (), "run" GTOP_RECORDING_SUFFIX, NULL), g_byte_array_new (),
+                  gtop_model_new (5 * GTOP_SECOND), NULL, NULL };
   for (guint second = 0; second < SECONDS; second++) {
     GtopTick *tick = tick_at (rig, second);
     gtop_recorder_add (recorder, tick, f->bytes);
@@ -79,7 +79,7 @@ static void assert_same_figures (const GtopModel *a, const GtopModel *b) {
 }
 
 static void test_same_figures_from_any_mark (Fixture *f, gconstpointer unused) {
-  g_autoptr (GtopTape) tape = gtop_recording_tape (g_get_home_dir ());
+  g_autoptr (GtopTape) tape = gtop_recording_tape (scratch ());
   for (guint64 second = 0; second < SECONDS - 10; second += 997) {
     GtopTapeMark mark = gtop_tape_find (tape, second * GTOP_SECOND);
     g_assert_cmpuint (mark.time_ns, <=, second * GTOP_SECOND);
@@ -177,7 +177,7 @@ static void test_totals_are_bounded_under_churn (void) {
 }
 
 int main (int argc, char **argv) {
-  g_test_init (&argc, &argv, "isolate_dirs", NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add ("/tape/same-figures-from-any-mark", Fixture, NULL, set_up, test_same_figures_from_any_mark,
               tear_down);
   g_test_add ("/tape/cut-totals-are-passed-over", Fixture, NULL, set_up, test_cut_totals_are_passed_over,
