@@ -76,7 +76,9 @@ python = find_program('python3')
 foreach name : ['layers', 'manual']
   test(name, python, args: ['-B', files('unit/test_' + name + '.py')], protocol: 'tap', suite: 'unit')
 endforeach
-subdir('fuzz')
+if meson.can_run_host_binaries() # to make the seeds
+  subdir('fuzz')
+endif
 
 foreach name : live_tests
   test(name, python, args: ['-B', files('live/test_' + name + '.py')],

@@ -3,8 +3,10 @@ fuzz_targets = declare_dependency(
   link_with: static_library('targets', 'audience.c', 'json.c', 'recordings.c', 'targets.c', 'texts.c', 'traces.c',
     rewind_source, dependencies: [support, export]))
 
+emulator = find_program('exe_wrapper', required: false) # a cross file's
 seeds = custom_target('seeds', output: 'seeds', input: 'seeds.py',
-  command: [python, '-B', '@INPUT@', '@OUTPUT@', executable('scenes', 'scenes.c', dependencies: support)])
+  command: [python, '-B', '@INPUT@', '@OUTPUT@', emulator.found() ? emulator : [],
+    executable('scenes', 'scenes.c', dependencies: support)])
 
 folders = ['-DSEEDS_DIR="@0@"'.format(seeds.full_path()),
   '-DFINDINGS_DIR="@0@"'.format(meson.current_source_dir() / 'findings')]

@@ -1,4 +1,4 @@
-"""seeds.py FOLDER SCENES: writes each target's seeds in a folder of its name. SCENES is the program scenes.c."""
+"""seeds.py FOLDER [EMULATOR...] SCENES: writes each target's seeds in a folder of its name. SCENES is scenes.c, built."""
 
 import shutil
 import subprocess
@@ -54,8 +54,8 @@ def main(folder, scenes):
             (folder / target / str(number)).write_bytes(seed if isinstance(seed, bytes) else seed.encode())
     for target in RECORDING_TARGETS:
         (folder / target).mkdir()
-        subprocess.run([scenes, folder / target, *(TESTS / "recordings").iterdir()], check=True)
+        subprocess.run([*scenes, folder / target, *(TESTS / "recordings").iterdir()], check=True)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]).resolve())
+    main(Path(sys.argv[1]), [*sys.argv[2:-1], Path(sys.argv[-1]).resolve()])
