@@ -30,6 +30,7 @@ static void on_tick (GtopTick *tick, gpointer data) {
   self->has_skipped |= (tick->flags & GTOP_TICK_TOTALS) != 0;
   gtop_stretches_add (self->stretches, tick);
   gtop_model_apply (self->model, tick);
+  gtop_stretches_trim (self->stretches, self->model);
   if (self->gates)
     gtop_gates_watch (self->gates, &self->watch, self->model);
 }

@@ -45,6 +45,16 @@ void gtop_stretches_add (GtopStretches *self, const GtopTick *tick) {
   self->filled += !(tick->flags & GTOP_TICK_EXTRA);
 }
 
+static gboolean is_known (guint32 id, gconstpointer model) {
+  return gtop_model_find (model, id) != NULL;
+}
+
+void gtop_stretches_trim (GtopStretches *self, const GtopModel *model) {
+  GTOP_EACH (GtopTick, tick, self->ticks)
+    if (tick->samples->len > 2 * model->entries->len)
+      gtop_tick_keep_samples (tick, is_known, model);
+}
+
 GPtrArray *gtop_stretches_figures (const GtopStretches *self, const GtopModel *model) {
   GPtrArray *all = g_ptr_array_new_with_free_func ((GDestroyNotify) gtop_figures_free);
   GTOP_EACH (GtopTick, tick, self->ticks) {

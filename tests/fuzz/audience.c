@@ -90,6 +90,8 @@ void fuzz_report_on (GPtrArray *ticks, gboolean in_every_form) {
       export(&(GtopReport){ run, overall, sort, .timeline = timeline }, format);
   if (!in_every_form)
     return;
+  export(&(GtopReport){ run, overall, .sort = sort },
+         &(GtopFormat){ .write = gtop_export_brief, .suffix = "" });
   GString *series = g_string_new (NULL);
   gtop_prometheus_write (prometheus, model, series);
   check_output (series, FALSE);

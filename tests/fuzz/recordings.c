@@ -1,9 +1,12 @@
 /* Recordings, from their framing to all that is made of them. */
 #include "app/rewind.h"
+#include "diagnose/vigil.h"
+#include "model/timeline.h"
 #include "source/recording.h"
 #include "support/reading.h"
 #include "targets.h"
 
+#include <fcntl.h>
 #include <string.h>
 
 #define MAX_TICKS 64
@@ -74,11 +77,28 @@ static void seek_about (const char *path, GPtrArray *ticks) {
   gtop_rewind_free (rewind);
 }
 
+/* As for plots, and as in the search for a stall. */
+static void skim (const char *path) {
+  g_autoptr (GtopTape) tape = gtop_tape_open (open (path, O_RDONLY | O_CLOEXEC));
+  g_autoptr (GtopTapeReader) plotted = gtop_tape_read (tape, (GtopTapeMark){ 0 }),
+                             outlined = gtop_tape_read (tape, gtop_tape_find (tape, 3 * GTOP_SECOND));
+  g_autoptr (GtopTimeline) timeline = gtop_timeline_new ();
+  g_autoptr (GtopModel) outline = gtop_model_new (GTOP_RECENT_NS);
+  gtop_tape_skim (plotted, gtop_timeline_note, timeline);
+  for (GtopTick *tick; (tick = gtop_tape_next (plotted)); gtop_tick_free (tick))
+    gtop_timeline_add (timeline, tick);
+  gtop_tape_keep_only (outlined, GTOP_IDLE);
+  for (GtopTick *tick; (tick = gtop_tape_next (outlined)); gtop_vigil_suspects (outline))
+    gtop_model_apply (outline, tick);
+}
+
 void fuzz_blocks (const char *bytes, gsize size) {
   g_autoptr (GString) file = size % 4 ? seal (bytes, size) : g_string_new_len (bytes, (gssize) size);
   g_autoptr (GPtrArray) ticks = read_ticks (file, 8 + size % 251);
   record_again (ticks);
-  seek_about (size % 3 ? fuzz_file ("recording", file->str, file->len) : NULL, ticks);
+  const char *path = fuzz_file ("recording", file->str, file->len);
+  seek_about (size % 3 ? path : NULL, ticks);
+  skim (path);
 }
 
 void fuzz_reports (const char *bytes, gsize size) {

@@ -57,6 +57,8 @@ void fuzz_launch (const char *bytes, gsize size) {
 void fuzz_mask (const char *bytes, gsize size) {
   g_autofree char *masked = gtop_mask_secrets (bytes);
   g_assert_true (!g_utf8_validate (bytes, -1, NULL) || g_utf8_validate (masked, -1, NULL));
+  g_autofree char *value = gtop_mask_value ("proxy", bytes);
+  g_assert_true (!g_utf8_validate (bytes, -1, NULL) || g_utf8_validate (value, -1, NULL));
   /* Nothing that comes after a secret uncovers it. */
   g_autofree char *text = g_strconcat ("user-pw=\xe2\x9c\x88 rtsp://me:\xe2\x9c\x88@cam ", bytes, NULL);
   g_autofree char *hidden = gtop_mask_secrets (text);

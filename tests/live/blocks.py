@@ -80,3 +80,33 @@ def chain(length, per_thread):
 def run(entities, samples, seconds):
     return blocks(tick(1, entities + samples, CHECKPOINT)) + b"".join(
         blocks(tick(second, samples)) for second in range(2, seconds + 1))
+
+
+def graph(length, links, threads=1, pipelines=1):
+    """The same for elements 0 to length - 1, joined by the pairs in links, with every thread fully busy."""
+    senders, receivers = ({link[side] for link in links} for side in (0, 1))
+    first = 2 + pipelines
+    entities, samples = [entity(1, PROCESS, "app")], []
+    for number in range(2, first):
+        entities.append(entity(number, ELEMENT, f"pipeline{number}", role=BIN))
+        samples.append(sample(number, {SPAN: SECOND}))
+
+    def own(n):
+        return first + 3 * n
+
+    def thread(n):
+        return own(n % threads) + 2
+
+    for n in range(length):
+        entities += [entity(own(n), ELEMENT, f"e{n}", parent=2 + n % pipelines,
+                            role=SOURCE if n not in receivers else SINK if n not in senders else 0),
+                     entity(own(n) + 1, SHARE, parent=own(n), thread=thread(n))]
+        if n < threads:
+            entities.append(entity(thread(n), THREAD, f"t{n}", parent=own(n)))
+        samples += [sample(own(n), {SPAN: SECOND}), sample(own(n) + 1, {CPU: SECOND * threads // length})]
+    for n, (sender, receiver) in enumerate(links):
+        pad = own(length) + 2 * n
+        entities += [entity(pad, PAD, f"src_{n}", parent=own(sender), peer=pad + 1, thread=thread(sender), flags=OUTPUT),
+                     entity(pad + 1, PAD, f"sink_{n}", parent=own(receiver), peer=pad, thread=thread(sender))]
+        samples += [sample(pad, {BUFFERS: 30}), sample(pad + 1, {BUFFERS: 30})]
+    return entities, samples

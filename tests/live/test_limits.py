@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import blocks
-from blocks import BIN, CHECKPOINT, ELEMENT, IDLE, PROCESS, TOTALS, entity, sample, tick
+from blocks import BIN, CHECKPOINT, ELEMENT, GONE, IDLE, PROCESS, TOTALS, entity, sample, tick
 from harness import GST_TOP, Case, index, main
 from made_up import COSTS, MS, SECOND, chain, count, traces
 
@@ -146,6 +146,53 @@ class Recordings(Capped):
     def test_empty_ticks_after_many_entities(self):
         empty = blocks.blocks(each for second in range(2, 20000) for each in tick(second))
         self.assertEqual(self.read(blocks.run(*blocks.chain(ELEMENTS - 1, 10), 1) + empty)["duration_s"], 19999)
+
+    def test_the_dashboard_past_the_limit(self):
+        (self.dir / "run.gsttop").write_bytes(blocks.run(*blocks.chain(ELEMENTS + 6, 10), 2))
+        terminal = self.terminal(120, 40)
+        terminal.start("run.gsttop", before=" ".join(["prlimit", *CAPS]))
+        terminal.wait_for("7 more not shown")
+        terminal.press(*"2G345671j", "Enter")
+        terminal.wait_for("Where its time goes")
+        terminal.press("q")
+        terminal.wait_for("status 0")
+
+    def test_a_comparison_forgets_what_is_long_gone(self):
+        def briefly(second):
+            numbers = range(4000 * second, 4000 * (second + 1))
+            return [*(entity(n, ELEMENT, flags=GONE) for n in numbers), *(sample(n, {}) for n in numbers)]
+
+        content = blocks.run(*blocks.chain(3, 3), 1) + b"".join(blocks.blocks(tick(n, briefly(n))) for n in range(2, 200))
+        self.assertIn("e1", self.run_capped(content, "--diff", "input").stdout)
+
+    def test_awkward_graphs(self):
+        n = ELEMENTS // 2
+        in_a_row = [(i, i + 1) for i in range(n - 1)]
+        for links, pipelines in (([(0, i) for i in range(1, n)], 1), ([(i, 0) for i in range(1, n)], 1),
+                                 (in_a_row + [(n - 2, 1)], 1), (in_a_row + [(i, i + 2) for i in range(n - 2)], 1),
+                                 ([(i, i + n // 2) for i in range(n // 2)], n // 2)):
+            self.assert_shown(blocks.run(*blocks.graph(n, links, 1000, pipelines), 2), n, 0)
+
+
+class Pipelines(Capped):
+    def run_pipeline(self, text):
+        return index(json.loads(self.run_program("prlimit", *CAPS, f"--stack={MIB // 4}", GST_TOP, "-r", "-f", "json",
+                                                 text).stdout))
+
+    def test_elements(self):
+        for extra in 0, 7:
+            # With the pipeline and its 99 bins, which are not listed.
+            report = self.run_pipeline("fakesrc num-buffers=5 ! fakesink name=end " + f"( {'tee ' * 99}) " * 99
+                                       + "tee " * (97 + extra))
+            self.assertEqual((len(report["elements"]), report["not_shown"]), (ELEMENTS - 100, extra))
+
+    def test_threads(self):
+        for extra in 0, 7:
+            report = self.run_pipeline("fakesrc num-buffers=5 ! fakesink " * (THREADS + extra))
+            self.assertEqual((len(report["threads"]), report["not_shown"]), (THREADS, extra))
+
+    def test_a_text_that_is_far_too_long(self):
+        self.assertIn("more than the 10000 elements", self.top("a ! " * 2 * ELEMENTS + "a", status=1).stderr)
 
 
 if __name__ == "__main__":
