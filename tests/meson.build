@@ -30,6 +30,7 @@ unit_tests = [
   'prometheus',
   'record',
   'settings',
+  'spool',
   'stall',
   'tape',
   'verdict',
