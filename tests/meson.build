@@ -14,6 +14,7 @@ support = declare_dependency(
 unit_tests = [
   'readers',
   'advice',
+  'census',
   'dashboard',
   'functions',
   'export',

@@ -19,7 +19,8 @@ static gboolean take_switch (gboolean *out, const char *key, const char *value, 
 }
 
 static gboolean take_metric (const GtopMetric **out, const char *key, const char *value, GError **error) {
-  *out = gtop_metric_find (value);
+  g_autofree char *lower = g_ascii_strdown (value, -1); /* headings are in capitals */
+  *out = gtop_metric_find (lower);
   return *out || refuse (key, value, "the key of a metric, as --sort takes them", error);
 }
 

@@ -26,6 +26,12 @@ int LLVMFuzzerInitialize (int *argc,
   exit (2);
 }
 
+/* In place of GLib's, so that work which is done in slices of time takes the same path in every run. */
+gint64 g_get_monotonic_time (void) {
+  static gint64 now_us;
+  return now_us += 3000;
+}
+
 int LLVMFuzzerTestOneInput (const guint8 *bytes, size_t size) {
   fuzz_run (target, bytes, size);
   return 0;

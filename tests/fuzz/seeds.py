@@ -36,7 +36,8 @@ SEEDS = {
     "metadata": [traces.metadata().encode() + b"\0" + traces.datastream(EVENTS),
                  b'event { name = "proctime"; id = 9; fields := struct { string e; integer { size = 8; } a[2]; '
                  b'integer { size = 32; } _time; string s; }; };\0' + traces.PREAMBLE + b"\t\0\1\0\0\0el\0aa1111s\0" * 3],
-    "gate": ["stall", "fps<29", " enc.p99 >= 40 ms", "*.mean>+10%", "pipeline/e?.proctime_ns.max>1e9", "q.fill<=5%"],
+    "gate": ["stall", "fps<29", " enc.p99 >= 40 ms", "*.mean>+10%", "pipeline/e?.proctime_ns.max>1e9", "q.fill<=5%",
+             "*.p99>1e308s"],
     "launch": PIPELINES,
     "mask": [*PIPELINES, "uri=\"rtsp://me:p@ss@[::1]:554/aB3dE6gH9jK2mN5p?t=1&pass=x\" proxy=a:b@c",
              "rtmp://h/live/key srtp-key=(buffer)01, o=\"token=\\\"a b\\\"\" PASSWORD = 'a'"],

@@ -46,7 +46,7 @@ static void test_as_edited_on_windows (void) {
 static void test_as_people_save_them (void) {
   static const char *const texts[] = {
     "[Dashboard]\rsort=p99\rtheme=my own\r",
-    "; mine\n[dashboard]\n  ; more\nSORT=p99\nTheme=my own",
+    "; mine\n[dashboard]\n  ; more\nSORT=P99\nTheme=my own",
     "[Dashboard]\nsort=p99  # the tail\ntheme=my own #\nshow= # none\n",
     "[Dashboard]\nsort=\"p99\"\ntheme='my own' # \"light\" before\n",
   };
