@@ -167,14 +167,18 @@ static void test_details (Desk *desk, gconstpointer unused) {
   desk_check (desk, "functions", 80, 50, KEYS (GTOP_KEY_ENTER));
 }
 
-static void test_reports (Desk *desk, gconstpointer unused) {
+static void sample_and_report (Desk *desk, GString *json, GString *text) {
   sample_inference (desk);
   g_autoptr (GtopFigures) figures = gtop_figures_new (rig_model (desk->rig), GTOP_SCOPE_WINDOW, FALSE);
   GtopReport report = { figures, rig_verdicts (desk->rig), gtop_metric_find ("busy"),
                         .is_one_of_many = TRUE };
-  g_autoptr (GString) json = g_string_new (NULL), text = g_string_new (NULL);
   gtop_export_json (&report, json);
   gtop_export_text (&report, text);
+}
+
+static void test_reports (Desk *desk, gconstpointer unused) {
+  g_autoptr (GString) json = g_string_new (NULL), text = g_string_new (NULL);
+  sample_and_report (desk, json, text);
   g_assert_nonnull (
       strstr (json->str, "\"functions\":[{\"name\":\"convolve\",\"module\":\"libnet.so\",\"pct\":75,"));
   g_assert_nonnull (strstr (json->str, "{\"name\":null,\"module\":\"libblas.so.3\",\"pct\":5,"));
@@ -189,13 +193,8 @@ static void test_shares_in_step_are_unknown (Desk *desk, gconstpointer unused) {
   gtop_counters_put (rig_counters (desk->rig, "inference"), GTOP_SAMPLES, 100);
   rig_spend (desk->rig, "inference", GTOP_WAIT, 680);
   rig_spend (desk->rig, "sink", GTOP_CLOCK, 100);
-  sample_inference (desk);
-  g_autoptr (GtopFigures) figures = gtop_figures_new (rig_model (desk->rig), GTOP_SCOPE_WINDOW, FALSE);
-  GtopReport report = { figures, rig_verdicts (desk->rig), gtop_metric_find ("busy"),
-                        .is_one_of_many = TRUE };
   g_autoptr (GString) json = g_string_new (NULL), text = g_string_new (NULL);
-  gtop_export_json (&report, json);
-  gtop_export_text (&report, text);
+  sample_and_report (desk, json, text);
   g_assert_nonnull (strstr (json->str, "\"convolve\",\"module\":\"libnet.so\",\"pct\":null,\"samples\":150"));
   g_assert_nonnull (strstr (text->str, "     -  libnet.so     convolve\n"));
   g_assert_nonnull (strstr (text->str, "The shares are unknown"));
