@@ -7,6 +7,8 @@
 
 #define ENOUGH_BUFFERS 5
 #define LEAST_BUFFERS 2
+#define MANY_BUFFERS 1000
+#define LEAST_NS (0.02 * GTOP_SECOND) /* unless there were many buffers */
 #define ENOUGH_NS (0.45 * GTOP_SECOND)
 
 typedef struct {
@@ -77,8 +79,9 @@ static const GtopGraph *stretch_of_run (Judge *self, const GtopGraph *whole) {
   gboolean is_typical = is_enough (steady) && steady->span >= MIN (0.5 * whole->span, GTOP_RECENT_NS);
   if (is_typical)
     return steady;
-  return gtop_graph_delivered (whole) >= (has_ended (whole) ? 1 : LEAST_BUFFERS) && whole->span > 0 ? whole
-                                                                                                    : NULL;
+  double delivered = gtop_graph_delivered (whole);
+  gboolean is_all_startup = whole->span < LEAST_NS && (delivered < MANY_BUFFERS || whole->span <= 0);
+  return delivered >= (has_ended (whole) ? 1 : LEAST_BUFFERS) && !is_all_startup ? whole : NULL;
 }
 
 static const GtopGraph *stretch_of_window (Judge *self, const GtopGraph *graph) {
@@ -169,6 +172,9 @@ static GPtrArray *judge_graphs (Judge *self) {
 }
 
 static GPtrArray *judge (Judge self) {
+  /* The window holds all that there will ever be. */
+  self.whole_run |=
+      self.model->has_ended && self.model->duration_ns <= MIN (self.model->window_ns, GTOP_RECENT_NS);
   GtopScope whole = self.whole_run ? GTOP_SCOPE_RUN : GTOP_SCOPE_WINDOW;
   GPtrArray *verdicts = gtop_model_is_threadless (self.model)
                             ? gtop_estimate (figures_over (&self, whole, FALSE), self.previous)

@@ -214,6 +214,7 @@ void gtop_model_apply (GtopModel *self, GtopTick *tick) {
   if (tick->flags & GTOP_TICK_RESTART)
     forget_all (self);
   gtop_episodes_merge (self->episodes, tick->episodes, gtop_minus (tick->time_ns, self->time_ns));
+  self->has_ended = (tick->flags & GTOP_TICK_LAST) != 0;
   self->time_ns = tick->time_ns;
   self->duration_ns += tick->duration_ns;
   self->lost += tick->lost;

@@ -248,6 +248,29 @@ static void test_follows_a_move (void) {
   assert_verdict (rig_judge_after (rig, 2), "cpu", "b");
 }
 
+/* Judges, as its window, a run whose only tick of @duration_ns is its last. */
+static GtopVerdictKind kind_of_short_run (guint64 duration_ns, guint buffers) {
+  g_autoptr (Rig) rig = rig_new ("src ! work ! sink");
+  double ms = (double) duration_ns / GTOP_MS;
+  rig_rate (rig, buffers);
+  rig_spend (rig, "work", GTOP_CPU, ms);
+  g_autoptr (GtopTick) tick = rig_tick (rig);
+  tick->flags |= GTOP_TICK_LAST;
+  tick->time_ns = tick->duration_ns = duration_ns;
+  GTOP_EACH (GtopSample, sample, tick->samples) {
+    sample->counters.values[GTOP_SPAN] = MIN (sample->counters.values[GTOP_SPAN], duration_ns);
+    sample->counters.values[GTOP_BLOCKED] = sample->counters.values[GTOP_STARVED] = 0;
+  }
+  gtop_model_apply (rig_model (rig), tick);
+  return rig_verdict (rig)->kind;
+}
+
+static void test_short_runs (void) {
+  g_assert_cmpint (kind_of_short_run (300 * GTOP_MS, 10), ==, GTOP_VERDICT_CPU);
+  g_assert_cmpint (kind_of_short_run (2 * GTOP_MS, 5), ==, GTOP_VERDICT_UNKNOWN);
+  g_assert_cmpint (kind_of_short_run (10 * GTOP_MS, 5000), ==, GTOP_VERDICT_CPU);
+}
+
 int main (int argc, char **argv) {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/verdict/small-elements-add-up", test_small_elements_add_up);
@@ -276,5 +299,6 @@ int main (int argc, char **argv) {
   g_test_add_func ("/verdict/start-up-is-ignored", test_start_up_is_ignored);
   g_test_add_func ("/verdict/near-tie-is-steady", test_near_tie_is_steady);
   g_test_add_func ("/verdict/follows-a-move", test_follows_a_move);
+  g_test_add_func ("/verdict/short-runs", test_short_runs);
   return g_test_run ();
 }
