@@ -254,7 +254,7 @@ static GtopVerdictKind kind_of_short_run (guint64 duration_ns, guint buffers) {
   double ms = (double) duration_ns / GTOP_MS;
   rig_rate (rig, buffers);
   rig_spend (rig, "work", GTOP_CPU, ms);
-  g_autoptr (GtopTick) tick = rig_tick (rig);
+  GtopTick *tick = rig_tick (rig);
   tick->flags |= GTOP_TICK_LAST;
   tick->time_ns = tick->duration_ns = duration_ns;
   GTOP_EACH (GtopSample, sample, tick->samples) {
