@@ -60,6 +60,7 @@ def dashboard(folder: Path, arguments: str) -> Iterator[int]:
 
 def day(folder: Path) -> list[Watched]:
     records = subprocess.check_output([BUILD / "bench/day"])
+    folder.mkdir()
     os.mkfifo(folder / "records")
     with dashboard(folder, "- <records") as pid, open(folder / "records", "wb") as pipe:
         viewer = Watched("Dashboard, a made-up day", pid)
@@ -71,6 +72,7 @@ def day(folder: Path) -> list[Watched]:
 
 def churn(folder: Path, seconds: int) -> list[Watched]:
     """The program records by itself, a dashboard watches throughout, and another viewer comes and goes."""
+    folder.mkdir()
     with subprocess.Popen([BUILD / "tests/programs/stress", "churn", str(10 * seconds)], cwd=folder,
                           env=environment(GST_TRACERS="top(dir=own)")) as program:
         try:
@@ -93,10 +95,9 @@ def main() -> None:
     parser.add_argument("--seconds", type=int, default=600, help="of live churn; default %(default)s")
     seconds = parser.parse_args().seconds
     print("| | MiB in each quarter | Peak | Descriptors in each quarter | |\n|---|---|--:|---|---|", flush=True)
-    verdicts = []
-    for run in day, lambda folder: churn(folder, seconds):
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            verdicts += [watched.judge() for watched in run(Path(folder))]
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        verdicts = [watched.judge() for watched in day(Path(folder, "day"))]
+        verdicts += [watched.judge() for watched in churn(Path(folder, "churn"), seconds)]
     sys.exit(not all(verdicts))
 
 

@@ -72,31 +72,45 @@ GtopOutlet *gtop_outlet_new (int fd, const char *label) {
   return self;
 }
 
-static void add_tick (GtopOutlet *self, const GtopTick *tick, gboolean is_due) {
+/* Returns FALSE if @tick is of no use. Otherwise @copy, which borrows from it, also tells of what was lost.
+ */
+static gboolean accept_tick (GtopOutlet *self, const GtopTick *tick, GtopTick *copy) {
   if (self->needs_checkpoint && !(tick->flags & GTOP_TICK_CHECKPOINT))
-    return;
-  GtopTick own = *tick;
-  own.lost += self->lost;
+    return FALSE;
+  *copy = *tick;
+  copy->lost += self->lost;
   self->lost = 0;
-  if (!self->held && !is_due)
-    self->held = gtop_tick_new ();
-  if (self->held)
-    gtop_tick_merge (self->held, &own);
-  g_autoptr (GtopTick) merged = is_due ? g_steal_pointer (&self->held) : NULL;
-  guint pending = is_due ? gtop_spool_add (self->spool, merged ? merged : &own) : self->held->entities->len;
-  self->needs_checkpoint = pending > MAX_PENDING_ENTITIES + tick->entities->len;
-  if (self->needs_checkpoint) {
-    self->lost = is_due ? gtop_spool_discard (self->spool) : self->held->lost + 1;
-    g_clear_pointer (&self->held, gtop_tick_free);
-  }
+  return TRUE;
+}
+
+static gboolean is_too_much (guint pending_entities, const GtopTick *latest) {
+  return pending_entities > MAX_PENDING_ENTITIES + latest->entities->len;
 }
 
 void gtop_outlet_send (GtopOutlet *self, const GtopTick *tick) {
-  add_tick (self, tick, TRUE);
+  GtopTick own;
+  if (!accept_tick (self, tick, &own))
+    return;
+  g_autoptr (GtopTick) held = g_steal_pointer (&self->held);
+  if (held)
+    gtop_tick_merge (held, &own);
+  self->needs_checkpoint = is_too_much (gtop_spool_add (self->spool, held ? held : &own), tick);
+  if (self->needs_checkpoint)
+    self->lost = gtop_spool_discard (self->spool);
 }
 
 void gtop_outlet_hold (GtopOutlet *self, const GtopTick *tick) {
-  add_tick (self, tick, FALSE);
+  GtopTick own;
+  if (!accept_tick (self, tick, &own))
+    return;
+  if (!self->held)
+    self->held = gtop_tick_new ();
+  gtop_tick_merge (self->held, &own);
+  self->needs_checkpoint = is_too_much (self->held->entities->len, tick);
+  if (self->needs_checkpoint) {
+    self->lost = self->held->lost + 1;
+    g_clear_pointer (&self->held, gtop_tick_free);
+  }
 }
 
 void gtop_outlet_wait (GtopOutlet *self, gint64 deadline_us) {
