@@ -86,7 +86,7 @@ void gtop_thread_end (guint64 now) {
   gboolean has_runnable = gtop_proc_thread_runnable_ns (self->tid, &runnable);
   gtop_workers_release (self->tid);
   GTOP_LOCKED;
-  self->ended_at = now;
+  GTOP_STORE (self->ended_at, now);
   self->final_runnable = runnable;
   self->has_final_runnable = has_runnable;
   self->final_usage = gtop_usage_own ();

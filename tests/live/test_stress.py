@@ -23,7 +23,7 @@ class StressCase(programs.ProgramCase):
         )
 
     def expect_leaks(self):
-        """Under a sanitizer: a child has lost its parent's threads, and gst_deinit leaks each tracer's factory."""
+        """Under a sanitizer: gst_deinit leaks each tracer's factory."""
         self.env["LSAN_OPTIONS"] = "detect_leaks=0"
 
     def elements_seen(self):
@@ -68,19 +68,6 @@ class Stress(StressCase):
         rendered, arrived = self.stress("flushes", 300)
         self.assert_between(rendered, 75, arrived)
 
-    def test_children_of_a_fork_play_and_stay_out_of_the_parents_figures(self):
-        self.expect_leaks()
-        self.assertEqual(self.stress("forks", 50, delay=0.01), (50, 50))
-
-    def test_children_of_a_fork_stay_out_of_the_parents_recording(self):
-        self.expect_leaks()
-        self.run_program(STRESS, "forks", 50, env={**self.env, "GST_TRACERS": "top(dir=saved,interval=0.01)"})
-        (recording,) = (self.dir / "saved").iterdir()
-        report = self.report(recording)
-        self.assertEqual(report["lost_records"], 0)
-        self.assertEqual([element["buffers_in"] for element in report["elements"] if element["factory"] == "fakesink"],
-                         [1] * 50)
-
     def test_exit_from_a_streaming_thread(self):
         self.assertEqual(self.stress("exit", 500), (500, 500))
 
@@ -101,6 +88,19 @@ class Stress(StressCase):
         self.assertEqual(self.stress("deinit", 50, delay=0.01), (150, 150))
         self.assertIn("object-alive", self.done.stderr)  # it announces its record
         self.assertEqual(re.findall(r"object-alive, type-name=\(string\)(\w+)", self.done.stderr), [])
+
+
+class Forks(StressCase):
+    def test_children_of_a_fork_play_and_stay_out_of_the_parents_figures(self):
+        self.assertEqual(self.stress("forks", 50, delay=0.01), (50, 50))
+
+    def test_children_of_a_fork_stay_out_of_the_parents_recording(self):
+        self.run_program(STRESS, "forks", 50, env={**self.env, "GST_TRACERS": "top(dir=saved,interval=0.01)"})
+        (recording,) = (self.dir / "saved").iterdir()
+        report = self.report(recording)
+        self.assertEqual(report["lost_records"], 0)
+        self.assertEqual([element["buffers_in"] for element in report["elements"] if element["factory"] == "fakesink"],
+                         [1] * 50)
 
 
 @mock.patch("harness.PATIENCE_S", 300)
