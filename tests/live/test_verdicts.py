@@ -162,7 +162,7 @@ class Limits(Case):
         )
 
     def test_few_frames(self):
-        self.judge("costsrc ! cost name=slow wait-us=1000000 ! fakesink", "wait", "slow", 2.5, ["waits 1.0", "s a frame"])
+        self.judge("costsrc ! cost name=slow wait-us=1040000 ! fakesink", "wait", "slow", 2.5, ["waits 1.0", "s a frame"])
 
     def test_rtp_over_loopback(self):
         port = 20000 + os.getpid() % 20000
