@@ -115,6 +115,7 @@ static void on_stop (Player *self, gboolean drain) {
   if (!drain)
     return;
   gtop_feed_status (self->feed, "Waiting for the end of the stream; Ctrl-C again stops without it.");
+  play_when_ready (self); /* first: the event waits for a source whose buffer is held in a paused sink */
   gst_element_send_event (self->pipeline, gst_event_new_eos ());
 }
 

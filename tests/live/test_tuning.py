@@ -139,6 +139,12 @@ class Tuning(Case):
             self.tty.wait_for(shows)
         self.assertIsNone(self.leave())
 
+    def test_drain_while_the_source_is_held_in_a_paused_sink(self):
+        self.dashboard("-e", "videotestsrc ! video/x-raw,width=16,height=16 ! fakesink sync=true", shows="Paced")
+        self.tty.press("p")
+        self.tty.wait_for("PAUSED")
+        self.assertIsNone(self.leave())
+
     def test_a_stalled_pipeline_cannot_hold_the_screen(self):
         self.dashboard("costsrc ! cost name=stuck from=3 wait-us=600000000 ! fakesink", shows="Stalled")
         self.select_property("stuck", "from")
