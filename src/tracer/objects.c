@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-#define LOAN_PATIENCE_US (100 * G_TIME_SPAN_MILLISECOND) /* a getter may want a lock that the waiter holds   \
-                                                          */
+/* A getter may want a lock that the waiter holds. */
+#define LOAN_PATIENCE_US (100 * G_TIME_SPAN_MILLISECOND)
 #define LOAN_RETRY_US 50
 #define LEAST_CLUTTER 2048
 
@@ -218,7 +218,7 @@ void gtop_node_set_running (GtopNode *self, gboolean is_running, guint64 now) {
     self->ran_ns = gtop_node_ran_ns (self, now);
     self->running_since = is_running ? now : 0;
     GTOP_STORE (self->started, TRUE);
-  GTOP_ADD (gtop_tracer.changes, 1);
+    GTOP_ADD (gtop_tracer.changes, 1);
   }
   __atomic_add_fetch (&self->flushes, 1, __ATOMIC_RELAXED);
   gint64 deadline_us = g_get_monotonic_time () + LOAN_PATIENCE_US;

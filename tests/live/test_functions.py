@@ -19,7 +19,7 @@ def split(buffers=-1):
 
 def paced(sink="", rate=50):
     """At 50 fps, frames keep step with a tick of 100, 250, 300 or 1,000 Hz."""
-    return f"videotestsrc is-live=true ! video/x-raw,width=16,height=16,framerate={rate}/1 ! split name=work ! fakesink {sink}"
+    return f"videotestsrc is-live=true ! video/x-raw,width=16,framerate={rate}/1 ! split name=work ! fakesink {sink}"
 
 
 def shares(report):

@@ -141,7 +141,8 @@ class Times(harness.Case):
 
     def test_slow_answer_to_a_query_from_far_upstream(self):
         by = self.report(
-            f"costsrc num-buffers=1 ! queue ! {'identity ! ' * 40} fakesink name=sink meddler name=ponder:sink:sink cpu-us=50000"
+            f"costsrc num-buffers=1 ! queue ! {'identity ! ' * 40} fakesink name=sink"
+            " meddler name=ponder:sink:sink cpu-us=50000"
         )["by"]
         self.assertEqual(max(by, key=lambda name: by[name]["cpu_pct"] or 0), "sink")
 
