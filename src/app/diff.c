@@ -48,8 +48,8 @@ static void on_end (const GError *error, gpointer data) {
     g_propagate_error (self->error, g_error_copy (error));
 }
 
-/* Of a long recording only the totals and the end were read, so its stretches are samples from all over it.
- */
+/* Of a long recording only the totals and the end were read, so its stretches are samples from all over
+ * it. */
 static void sample_stretches (Reading *self, const GtopTape *tape) {
   gtop_stretches_free (self->stretches);
   self->stretches = gtop_stretches_new ();

@@ -111,8 +111,8 @@ static gboolean has_workers (const GtopElement *element) {
   return gtop_value (&element->counters, GTOP_WORKER_CPU) > 0.1 * element->times.in[GTOP_CPU];
 }
 
-/* With more hungry threads than cores and little to spare, the rate depends on how the scheduler packs them.
- */
+/* With more hungry threads than cores and little to spare, the rate depends on how the scheduler packs
+ * them. */
 static gboolean would_crowd_cores (const GtopLimit *limit, double gain) {
   const GtopLoads *loads = limit->loads;
   const GtopEntity *process = loads->graph->figures->process;

@@ -117,8 +117,8 @@ static gboolean is_suspect (const Survey *self) {
   return !self->holder && work->share >= (is_chain_full ? SUSPECT_IN_CHAIN : SUSPECT);
 }
 
-/* A full queue before a sink that keeps time looks as busy as can be, and gives itself away when it drains.
- */
+/* A full queue before a sink that keeps time looks as busy as can be, and gives itself away when it
+ * drains. */
 static gboolean may_be_queue_at_clock (const Work *work) {
   const GtopEntity *entity = work->element->entity;
   return work->element->entry->run.values[GTOP_HELD_BUFFERS] > 1 && !entity->type &&

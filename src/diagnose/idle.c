@@ -43,8 +43,8 @@ static gboolean waits_like_device (const Case *self, const GtopShare *share) {
          self->use.load_pct <= 1.25 * wait_pct;
 }
 
-/* Returns: (nullable): of the elements on the limiting thread that work on a device, the one that takes most.
- */
+/* Returns: (nullable): of the elements on the limiting thread that work on a device, the one that takes
+ * most. */
 static const GtopShare *find_submitter (const Case *self) {
   const GtopShare *best = NULL;
   gboolean has_sign = FALSE;

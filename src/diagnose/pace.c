@@ -37,8 +37,8 @@ static double slowest_input (GtopPace *self, const GtopElement *aggregator) {
   return *slowest;
 }
 
-/* An aggregator has a queue for each input. Their buffers differ, so they are compared by the media in them.
- */
+/* An aggregator has a queue for each input. Their buffers differ, so they are compared by the media in
+ * them. */
 static double aggregator_ratio (GtopPace *self, const GtopPad *input, const GtopPad *output) {
   double slowest = slowest_input (self, input->element), own = gtop_pad_speed (input);
   /* A mixer that is never short of input can be behind all of them. A muxer's output tells no speed. */

@@ -8,6 +8,6 @@ typedef struct GtopPace GtopPace;
 
 GtopPace *gtop_pace_new (const GtopGraph *graph);
 void gtop_pace_free (GtopPace *self);
-/* Below 1 where @output runs ahead of what the sinks will take; above 1 where a backlog after it is draining.
- */
+/* Below 1 where @output runs ahead of what the sinks will take; above 1 where a backlog after it is
+ * draining. */
 double gtop_pace_factor (const GtopPace *self, const GtopPad *output);

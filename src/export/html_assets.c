@@ -39,8 +39,8 @@ const char gtop_html_style[] =
     ".axis{fill:none;stroke:var(--line)}.mean{fill:none;stroke:var(--plot);stroke-width:1.5}\n"
     ".band{fill:var(--plot);stroke:var(--plot);opacity:.3}.end{text-anchor:end}.middle{text-anchor:middle}\n";
 
-/* What was not measured goes last, whichever the direction. A long graph starts with its bottleneck in view.
- */
+/* What was not measured goes last, whichever the direction. A long graph starts with its bottleneck in
+ * view. */
 const char gtop_html_script[] =
     "for (const head of document.querySelectorAll('#elements th')) head.onclick = () => {\n"
     "  const column = head.cellIndex, was = head.getAttribute('aria-sort');\n"

@@ -1,5 +1,5 @@
-/* The pipeline as SVG, coloured by busy share. It has the dashboard's layout on its side: data flows right.
- */
+/* The pipeline as SVG, coloured by busy share. It has the dashboard's layout on its side: data flows
+ * right. */
 #include "export/html.h"
 
 #include "model/graph_layout.h"

@@ -101,8 +101,8 @@ static gboolean is_one_of (const GtopElement *element, const char *const *factor
   return element->entity->type && g_strv_contains (factories, element->entity->type);
 }
 
-/* A filter that is set to do nothing hands on a device's memory under system caps, and brings about no copy.
- */
+/* A filter that is set to do nothing hands on a device's memory under system caps, and brings about no
+ * copy. */
 static gboolean is_too_quick_to_map (const GtopElement *element, const GtopPad *in) {
   const GtopCounters *flow = &in->entry->run;
   return !gtop_link_has_device_caps (in) && allocated_in (in) == ON_DEVICE && !element->is_async &&

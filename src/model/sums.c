@@ -9,8 +9,8 @@ static guint count_parts (const GtopExtent *self) {
   return self->ticks ? self->ticks->len : 1;
 }
 
-/* At a tick a second, waiting for memory is most of a sum's time, and samples are mostly asked for in order.
- */
+/* At a tick a second, waiting for memory is most of a sum's time, and samples are mostly asked for in
+ * order. */
 static const GtopSample *sample_at (const GtopTick *tick, guint place) {
   for (gsize line = 0; line < PREFETCHED_LINES && place + PREFETCH_AHEAD < tick->samples->len; line++)
     __builtin_prefetch ((const char *) tick->samples->pdata[place + PREFETCH_AHEAD] +

@@ -198,8 +198,8 @@ void gtop_nvml_read (GtopNvml *self, guint64 now_ns, GArray *readings) {
       poll_device (self, device);
     is_listed |= device->is_listed;
   }
-  /* In a container the driver may know the process by another id. The devices' own load is then all there is.
-   */
+  /* In a container the driver may know the process by another id. The devices' own load is then all there
+   * is. */
   GTOP_EACH (Device, device, self->devices)
     if (is_listed ? device->is_listed : !isnan (device->latest.load[GTOP_ENGINE_WHOLE]))
       g_array_append_val (readings, device->latest);

@@ -6,8 +6,8 @@
 #define GTOP_FORMAT_VERSION 1
 #define GTOP_RECORDING_SUFFIX ".gsttop"
 
-/* Every block starts with the magic, a version byte, and the payload's length and checksum as 32 bits each.
- */
+/* Every block starts with the magic, a version byte, and the payload's length and checksum as 32 bits
+ * each. */
 #define GTOP_BLOCK_MAGIC "\x89GTOP"
 #define GTOP_BLOCK_MAGIC_BYTES 5
 #define GTOP_BLOCK_HEADER_BYTES (GTOP_BLOCK_MAGIC_BYTES + 9)

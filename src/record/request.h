@@ -4,8 +4,8 @@
 
 #include "record/base.h"
 
-/* Set by `gst-top -- COMMAND`, to its process id, a space and its request. The tracer then calls the viewer.
- */
+/* Set by `gst-top -- COMMAND`, to its process id, a space and its request. The tracer then calls the
+ * viewer. */
 #define GTOP_VIEWER_VARIABLE "GST_TOP_VIEWER"
 /* The name of the tracer's own thread, by which a traced process is known without disturbing it. */
 #define GTOP_COLLECTOR_THREAD "gst-top-tick"

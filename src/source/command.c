@@ -120,8 +120,8 @@ static const char *obstacle (const Command *self) {
                                                      : "This system's GStreamer " GTOP_NO_HOOKS_TEXT ".";
 }
 
-/* Returns: (transfer full) (nullable): NULL where a tracer is at work, and the verdict can speak for itself.
- */
+/* Returns: (transfer full) (nullable): NULL where a tracer is at work, and the verdict can speak for
+ * itself. */
 static char *explain (const Command *self, gboolean has_ended) {
   if (gtop_merger_has_elements (self->hub->merger))
     return NULL;

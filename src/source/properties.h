@@ -6,8 +6,8 @@
 
 #include <gst/gst.h>
 
-/* From one thread only. Returns: (transfer full): of GtopProperty, by name, those that can be edited first.
- */
+/* From one thread only. Returns: (transfer full): of GtopProperty, by name, those that can be edited
+ * first. */
 GPtrArray *gtop_properties_list (GstElement *element);
 /* @settings are names and values in turn. *@are_live is set if all can change while playing. */
 gboolean gtop_properties_check (GstElement *element, char **settings, gboolean *are_live, GError **error);

@@ -1,5 +1,5 @@
-/* A recording that can be read from any time: a file, or a ring in memory of the latest ticks of any input.
- */
+/* A recording that can be read from any time: a file, or a ring in memory of the latest ticks of any
+ * input. */
 #pragma once
 
 #include "record/codec.h"

@@ -12,8 +12,8 @@ void gtop_collector_add_local (int fd, const char *label, guint64 interval_ns);
 /* Starts or stops sampling functions for the gst-top that this process is. From any thread. */
 void gtop_collector_sample (gboolean is_wanted);
 /* A pipeline has ended, and the process may be about to, without its exit handlers. If a gst-top ran this
- * process, sends it what there is; that takes a millisecond or so, and is given up after a tenth of a second.
- */
+ * process, sends it what there is; that takes a millisecond or so, and is given up after a tenth of a
+ * second. */
 void gtop_collector_flush (void);
 /* Sends the last tick and closes the outlets. Gives up after two seconds, as on a stuck disk. */
 void gtop_collector_finish (void);

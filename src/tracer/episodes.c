@@ -20,8 +20,8 @@ typedef struct {
   guint64 interval, burst, used_until;
 } Ration;
 
-/* The collector's. The lists' ages are counted back from FUTURE, so that they do not change while they wait.
- */
+/* The collector's. The lists' ages are counted back from FUTURE, so that they do not change while they
+ * wait. */
 #define FUTURE (G_MAXUINT64 / 2)
 static struct {
   GPtrArray *late, *tails;

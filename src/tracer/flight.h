@@ -1,5 +1,5 @@
-/* The flight recorder: each thread's latest slices, in rings that it alone writes and the collector copies.
- */
+/* The flight recorder: each thread's latest slices, in rings that it alone writes and the collector
+ * copies. */
 #pragma once
 
 #include "tracer/objects.h"

@@ -12,6 +12,6 @@ GThread *gtop_quiet_thread_new (const char *name, GThreadFunc function, gpointer
 void gtop_work_begin (void);
 void gtop_work_end (void);
 
-/* Makes every fork wait for that work, for a tenth of a second at most. @in_child is told whether it did end.
- */
+/* Makes every fork wait for that work, for a tenth of a second at most. @in_child is told whether it did
+ * end. */
 void gtop_watch_forks (void (*in_child) (gboolean was_at_rest));

@@ -32,8 +32,8 @@ static void add_open_slice (const GtopThread *thread, Portion *portions, guint64
       gtop_bill (portions[i].spent, cell->node, doing, start, slice);
 }
 
-/* Totals and the open slice must be of one moment. On a busy thread they never are, but its slices are tiny.
- */
+/* Totals and the open slice must be of one moment. On a busy thread they never are, but its slices are
+ * tiny. */
 static guint64 snapshot (const GtopThread *thread, Portion *portions) {
   guint64 now = 0;
   for (guint tries = 0; tries < SNAPSHOT_TRIES; tries++) {
@@ -128,8 +128,8 @@ static void harvest_cell (const GtopThread *thread, const Portion *portion, Gtop
                                                               .thread = thread->id }));
 }
 
-/* A task can pause for reasons that no hook sees. It then sleeps outside every frame, as if it were waiting.
- */
+/* A task can pause for reasons that no hook sees. It then sleeps outside every frame, as if it were
+ * waiting. */
 static void note_paused_task (const GtopThread *thread, Portion *portions, guint64 now) {
   gboolean is_paused =
       thread->has_lost_task || (thread->task && GTOP_LOAD (thread->task->state) == GST_TASK_PAUSED);

@@ -11,8 +11,8 @@
 static _Thread_local guint32 census_before_change;
 static _Thread_local guint64 change_started_at;
 
-/* The hooks' clock is CLOCK_MONOTONIC less a private constant; the smallest difference seen is the closest.
- */
+/* The hooks' clock is CLOCK_MONOTONIC less a private constant; the smallest difference seen is the
+ * closest. */
 static void on_object_created (GObject *tracer, guint64 now, GstObject *object) {
   guint64 offset = gtop_clock_ns (CLOCK_MONOTONIC) - now;
   if (offset < GTOP_LOAD (gtop_tracer.clock_offset))

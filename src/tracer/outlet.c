@@ -72,8 +72,8 @@ GtopOutlet *gtop_outlet_new (int fd, const char *label) {
   return self;
 }
 
-/* Returns FALSE if @tick is of no use. Otherwise @copy, which borrows from it, also tells of what was lost.
- */
+/* Returns FALSE if @tick is of no use. Otherwise @copy, which borrows from it, also tells of what was
+ * lost. */
 static gboolean accept_tick (GtopOutlet *self, const GtopTick *tick, GtopTick *copy) {
   if (self->needs_checkpoint && !(tick->flags & GTOP_TICK_CHECKPOINT))
     return FALSE;

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #define ROUND_FRAMES (2 * GTOP_PHASES)
-/* Of the sum of the squared counts in a round. Chance gives 190, give or take 16; 60 fps at 250 Hz, over 340.
- */
+/* Of the sum of the squared counts in a round. Chance gives 190, give or take 16; 60 fps at 250 Hz, over
+ * 340. */
 #define MOST_BY_CHANCE 260
 #define GOLDEN_RATIO 2654435769U /* of 2^32: its multiples fill a range evenly */
 

@@ -31,8 +31,8 @@ gboolean gtop_stagger_was_withheld (guint64 now) {
   return now < GTOP_LOAD (withheld_until);
 }
 
-/* A sink has to spare what it is about to wait; a live aggregator, what is left when all its inputs are in.
- */
+/* A sink has to spare what it is about to wait; a live aggregator, what is left when all its inputs are
+ * in. */
 void gtop_stagger_note_wait (GtopThread *thread, GstClock *clock, GstClockEntry *entry, gboolean has_ended) {
   GtopCell *cell = thread->cell;
   if (!cell->node || cell->node->role != (has_ended ? GTOP_ROLE_AGGREGATOR : GTOP_ROLE_SINK))

@@ -1,6 +1,6 @@
 /* One taker of ticks: a recording or a viewer. Each has its own interval, and the ticks that are cut for
- * others in between are merged. Times are on CLOCK_MONOTONIC. Belongs to the collector's thread once added.
- */
+ * others in between are merged. Times are on CLOCK_MONOTONIC. Belongs to the collector's thread once
+ * added. */
 #pragma once
 
 #include "probe/descriptor.h"

@@ -168,8 +168,8 @@ void gtop_thread_set_owner (GtopThread *self, GtopCell *cell) {
   gboolean is_first = self->frames->cell == &self->nowhere;
   self->frames->cell = cell;
   gtop_thread_resume (self);
-  /* A thread that several elements take turns to push from keeps its first owner's name, and takes no lock.
-   */
+  /* A thread that several elements take turns to push from keeps its first owner's name, and takes no
+   * lock. */
   if (!is_first || !cell->node)
     return;
   gtop_workers_exclude (self->tid);

@@ -54,6 +54,6 @@ static inline gboolean gtop_is_a (const GtopTraits *traits, GtopFamily family) {
   return (traits->families >> family & 1) != 0;
 }
 
-/* Reads an integer, boolean or enum property of @object, whose traits these are; a negative value reads as 0.
- */
+/* Reads an integer, boolean or enum property of @object, whose traits these are; a negative value reads as
+ * 0. */
 gboolean gtop_read_property (const GtopTraits *traits, gpointer object, GtopProp property, guint64 *out);

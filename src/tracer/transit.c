@@ -1,9 +1,7 @@
 #include "tracer/transit.h"
 
 #define FIRST_BITS 3
-#define MOST_BITS                                                                                            \
-  11 /* room for the 200 buffers of a default queue, or an encoder's look-ahead, many times                  \
-      */
+#define MOST_BITS 11 /* many times the 200 buffers of a default queue, or an encoder's look-ahead */
 #define WAYS 4
 
 struct GtopTransit {

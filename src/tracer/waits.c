@@ -40,8 +40,8 @@ static GstFlowReturn timed_pool_acquire (GstBufferPool *pool, GstBuffer **buffer
   return result;
 }
 
-/* Classes initialised from now on copy the wrapper from their parent; those that exist have the old pointer.
- */
+/* Classes initialised from now on copy the wrapper from their parent; those that exist have the old
+ * pointer. */
 static void replace_method (GType type, gsize offset, GCallback original, GCallback wrapper) {
   gpointer class = g_type_class_peek (type);
   if (!class)

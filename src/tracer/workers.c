@@ -83,8 +83,8 @@ static gboolean guess_census (guint count) {
   return TRUE;
 }
 
-/* A thread starts with its maker's name. Returns FALSE if @name is that of a thread that could have made it.
- */
+/* A thread starts with its maker's name. Returns FALSE if @name is that of a thread that could have made
+ * it. */
 static gboolean is_named_by_itself (const char *name) {
   if (g_str_has_prefix (name, "pool")) /* GLib's */
     return TRUE;

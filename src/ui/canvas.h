@@ -1,5 +1,5 @@
-/* A grid of characters that panes draw on, free of curses. Nothing that a terminal would act on gets into it.
- */
+/* A grid of characters that panes draw on, free of curses. Nothing that a terminal would act on gets into
+ * it. */
 #pragma once
 
 #include "ui/theme.h"

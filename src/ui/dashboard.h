@@ -1,5 +1,5 @@
-/* The whole screen: lays out the panes, and turns keys into changes of view or commands for the application.
- */
+/* The whole screen: lays out the panes, and turns keys into changes of view or commands for the
+ * application. */
 #pragma once
 
 #include "ui/detail.h"

@@ -20,6 +20,6 @@ GtopPane gtop_page_panel (GtopPage *self, int index, int count, int rows);
 void gtop_page_text (GtopPage *self, int indent, GtopStyle style, const char *text);
 /* A title and a rule across the first row of @pane. */
 void gtop_draw_heading (GtopPane pane, const char *title);
-/* The rows written since @top are item @index of a list: they can be clicked, and are the focus if selected.
- */
+/* The rows written since @top are item @index of a list: they can be clicked, and are the focus if
+ * selected. */
 void gtop_page_item (GtopPage *self, int top, int index, gboolean is_selected);

@@ -90,8 +90,8 @@ gboolean gtop_terminal_open (const GtopTheme *theme, GError **error) {
   }
   prepare_farewell ();
   terminal.taken = TRUE;
-  /* Until it has once been left and resumed, ncurses writes at every move of the cursor: 200 times a screen.
-   */
+  /* Until it has once been left and resumed, ncurses writes at every move of the cursor: 200 times a
+   * screen. */
   endwin ();
   refresh ();
   cbreak ();

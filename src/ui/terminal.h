@@ -8,8 +8,8 @@
 gboolean gtop_terminal_is_available (void);
 gboolean gtop_terminal_open (const GtopTheme *theme, GError **error);
 void gtop_terminal_close (void);
-/* Gives the terminal back from any thread, and safely in a signal handler. Does nothing if it is not taken.
- */
+/* Gives the terminal back from any thread, and safely in a signal handler. Does nothing if it is not
+ * taken. */
 void gtop_terminal_abandon (void);
 /* Gives the terminal back, stops the process as Ctrl-Z does, and takes the terminal again afterwards. */
 void gtop_terminal_suspend (void);

@@ -1,5 +1,5 @@
-/* An application that is hard on a tracer. Its argument says how; it prints how many buffers its sinks got.
- */
+/* An application that is hard on a tracer. Its argument says how; it prints how many buffers its sinks
+ * got. */
 #include <gst/gst.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
@@ -142,8 +142,8 @@ static GstPadProbeReturn answer_with (GstPad *pad, GstPadProbeInfo *info, gpoint
   return GPOINTER_TO_INT (answer);
 }
 
-/* Of four buffers, the first meets a probe, the second also a later one that drops it, and the others none.
- */
+/* Of four buffers, the first meets a probe, the second also a later one that drops it, and the others
+ * none. */
 static void change_probes (GstElement *source, GstBuffer *buffer, GstPad *pad, gpointer unused) {
   static gulong ids[2];
   static guint count;
@@ -254,8 +254,8 @@ static void open_stream (GstElement *pipeline, GstPad *entry) {
   gst_pad_send_event (entry, gst_event_new_segment (&segment));
 }
 
-/* After the first pipeline, a child plays each too. They have no thread, as GStreamer's pool would miss it.
- */
+/* After the first pipeline, a child plays each too. They have no thread, as GStreamer's pool would miss
+ * it. */
 static void forks (guint count) {
   for (guint i = 0; i < count; i++) {
     int status = -1, pid = i > 0 ? fork () : -1;

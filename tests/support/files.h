@@ -16,8 +16,8 @@ static inline void remove_scratch (gpointer slot) {
   g_assert_cmpint (nftw (folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS), ==, 0);
 }
 
-/* A folder that lasts as long as the running test, and stands in for the root. GLib has such only from 2.60.
- */
+/* A folder that lasts as long as the running test, and stands in for the root. GLib has such only from
+ * 2.60. */
 static inline const char *scratch (void) {
   static char *folder;
   if (!folder) {

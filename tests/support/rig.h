@@ -8,8 +8,8 @@
 typedef struct Rig Rig;
 
 /* @chains is as for gst-launch-1.0, without properties: "src ! q ! tee ! sink  tee ! q2 ! sink2". A name that
- * starts with src, sink, q or mix is a source, sink, queue or aggregator; src, q, mix and dev run a thread.
- */
+ * starts with src, sink, q or mix is a source, sink, queue or aggregator; src, q, mix and dev run a
+ * thread. */
 Rig *rig_new (const char *chains);
 void rig_free (Rig *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Rig, rig_free)

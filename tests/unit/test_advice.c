@@ -108,8 +108,8 @@ static void test_leak_only_what_can_be_dropped (void) {
   g_assert_cmpuint (rig_judge_after (rig, 1)->advice->len, ==, 1);
 }
 
-/* In the rig, elements are identities and sinks are fakesinks. With no @settings, a queue goes after @name.
- */
+/* In the rig, elements are identities and sinks are fakesinks. With no @settings, a queue goes after
+ * @name. */
 static void check_edit (const char *chains, const char *typed, const char *name, const char *settings,
                         const char *expected) {
   g_autoptr (Rig) rig = rig_new (chains);

@@ -11,8 +11,8 @@ static void play (GtopPrometheus *series, Rig *rig, guint seconds) {
   }
 }
 
-/* Of the samples that match @pattern, after "gst_top_". Returns how many there are, and in @value the last.
- */
+/* Of the samples that match @pattern, after "gst_top_". Returns how many there are, and in @value the
+ * last. */
 static guint find (GtopPrometheus *series, Rig *rig, const char *pattern, double *value) {
   g_autoptr (GString) text = g_string_new (NULL);
   gtop_prometheus_write (series, rig_model (rig), text);

@@ -75,8 +75,8 @@ double gtop_log_real (GtopWord word) {
   return word.size == 0 ? NAN : scale > 0 ? value / scale : value;
 }
 
-/* The last time before @end, since a prefix or progress text may hold others. Returns: (nullable): its colon.
- */
+/* The last time before @end, since a prefix or progress text may hold others. Returns: (nullable): its
+ * colon. */
 static const char *find_clock (const char *line, const char *end) {
   for (gssize i = end - line - CLOCK_BYTES; i > 0; i--)
     if (line[i] == ':' && clock_at (line, line + i) != G_MAXUINT64)
