@@ -166,8 +166,7 @@ static int compare_serials (gconstpointer left, gconstpointer right) {
   return by_type ? by_type : by_length ? by_length : strcmp (a->name, b->name);
 }
 
-/* Returns: (transfer full): the elements that @text makes and does not name, in the order of compare_serials.
- */
+/* Returns: (transfer full): the elements that @text makes and does not name, by compare_serials. */
 static GPtrArray *list_unnamed (GstElement *pipeline, const char *text) {
   g_autoptr (GRegex) naming =
       g_regex_new ("(?<![\\w-])name\\s*=\\s*(?|\"([^\"]*)|'([^']*)|((?:\\\\.|\\S)+))", G_REGEX_RAW, 0, NULL);

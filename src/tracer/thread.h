@@ -55,8 +55,7 @@ typedef enum {
   GTOP_UNTRACED,
   GTOP_TRACED,
   GTOP_TRACED_TO_SINK,
-  GTOP_TRACED_IN_FRAME, /* not in the element's table, since it is expected to leave before the call returns
-                         */
+  GTOP_TRACED_IN_FRAME, /* not in the element's table: it should leave before the call returns */
   GTOP_TRACED_THROUGH,  /* and it has */
 } GtopTraced;
 

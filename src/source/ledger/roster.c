@@ -195,8 +195,7 @@ GtopRunner *gtop_roster_thread (GtopLedger *ledger, const char *whole_name) {
   return self;
 }
 
-/* Both halves may hold '_'. Pads follow a few patterns, such as src, src_0, video_0_0041 and recv_rtp_src_0.
- */
+/* Both halves may hold '_'. Pads follow a few patterns, such as src, video_0_0041 and recv_rtp_src_0. */
 static char *find_joint (char *joined) {
   static GRegex *pad;
   if (g_once_init_enter (&pad))
