@@ -92,7 +92,8 @@ static void add_pad (GtopFigures *figures, const GtopEntry *entry) {
   self->element = element;
   self->stage = made_of (figures, entry->thread, GTOP_KIND_THREAD);
   self->index = figures->pads->len;
-  gtop_extent_sum (&figures->extent, entry, &self->counters);
+  if (!(entry->entity->flags & GTOP_UNSEEN))
+    gtop_extent_sum (&figures->extent, entry, &self->counters);
   gtop_arena_append (&figures->arena, figures->pads, self);
   if (element->entity->role != GTOP_ROLE_BIN)
     gtop_arena_append (&figures->arena, is_output ? element->outputs : element->inputs, self);

@@ -167,11 +167,12 @@ static void forget_oldest_gone (GtopModel *self) {
   GTOP_EACH (GtopEntry, entry, self->entries)
     if (entry->gone_at)
       g_array_append_val (times, entry->gone_at);
-  if (times->len <= GTOP_MAX_GONE)
+  guint kept = gtop_gone_to_keep (&self->gone_to_keep, self->entries->len - times->len);
+  if (times->len <= kept)
     return;
   g_array_sort (times, compare_times);
-  /* What went in one tick stays or goes together: a large pipeline ends all at once. */
-  guint64 cutoff = g_array_index (times, guint64, times->len - GTOP_MAX_GONE);
+  /* What went in one tick stays or goes together. */
+  guint64 cutoff = g_array_index (times, guint64, times->len - kept);
   forget_gone (self, cutoff);
 }
 

@@ -32,6 +32,7 @@ typedef struct {
   guint64 window_ns;
   guint64 time_ns, duration_ns, lost;
   gboolean has_ended; /* the latest tick was the input's last */
+  guint gone_to_keep;
   guint64 forgotten;  /* elements that have been gone so long that they were let go */
   GPtrArray *entries; /* of GtopEntry, oldest first */
   GHashTable *by_id;

@@ -9,7 +9,7 @@
 
 #define GTOP_MAX_ELEMENTS 10000
 #define GTOP_MAX_THREADS 1024
-#define GTOP_MAX_GONE 4096       /* entities kept after they have gone: about a thousand elements */
+#define GTOP_MAX_GONE 4096       /* entities kept after they have gone, at least: about a thousand elements */
 #define GTOP_MAX_ENTITIES 200000 /* of all kinds: more than the limits above allow */
 #define GTOP_MAX_NAME_BYTES 256  /* in a file; the rest of a longer one is left out */
 #define GTOP_MAX_TIME_NS (G_GUINT64_CONSTANT (1) << 60) /* 36 years, so that a few can be added */

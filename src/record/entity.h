@@ -63,6 +63,8 @@ typedef enum {
   GTOP_HOLDS = 1 << 16,
   /* An element whose threads are unknown, and whose buffers come or go at exactly a usual frame rate. */
   GTOP_ON_BEAT = 1 << 17,
+  /* A pad that no hook has seen, while some threads are past the limit: its counts are unknown. */
+  GTOP_UNSEEN = 1 << 18,
   /* Elements, by their class. */
   GTOP_HARDWARE = 1 << 24, /* works on a device */
   GTOP_DISPLAY = 1 << 25,  /* shows video */
@@ -118,3 +120,10 @@ GtopEntity *gtop_entity_ref (GtopEntity *self);
 void gtop_entity_unref (gpointer self);
 gboolean gtop_entity_equal (const GtopEntity *a, const GtopEntity *b);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GtopEntity, gtop_entity_unref)
+
+/* How many entities to keep after they have gone. A large pipeline takes several ticks to end, and stays
+ * whole.
+ * *@kept is the caller's, from 0. */
+static inline guint gtop_gone_to_keep (guint *kept, guint n_live) {
+  return *kept = MAX (*kept, MAX (n_live, GTOP_MAX_GONE));
+}

@@ -9,11 +9,12 @@
 struct GtopRecorder {
   GtopTick *totals;
   guint64 bytes_until_totals;
+  guint gone_to_keep;
 };
 
 GtopRecorder *gtop_recorder_new (void) {
   GtopRecorder *self = g_new (GtopRecorder, 1);
-  *self = (GtopRecorder){ gtop_tick_new (), LEAST_SPACING_BYTES };
+  *self = (GtopRecorder){ gtop_tick_new (), LEAST_SPACING_BYTES, 0 };
   return self;
 }
 
@@ -27,7 +28,8 @@ static void forget_oldest_gone (GtopRecorder *self) {
   guint n_gone = 0;
   GTOP_EACH (GtopEntity, entity, self->totals->entities)
     n_gone += (entity->flags & GTOP_GONE) != 0;
-  if (n_gone <= 2 * GTOP_MAX_GONE)
+  guint n_kept = gtop_gone_to_keep (&self->gone_to_keep, self->totals->entities->len - n_gone);
+  if (n_gone <= n_kept + GTOP_MAX_GONE)
     return;
   g_autoptr (GtopTick) old = self->totals;
   GtopTick *kept = self->totals = gtop_tick_new ();
@@ -38,7 +40,7 @@ static void forget_oldest_gone (GtopRecorder *self) {
   GTOP_EACH (GtopEntity, entity, old->entities) {
     const GtopCounters *counters = gtop_tick_find (old, entity->id);
     guint32 heir = entity->id;
-    if ((entity->flags & GTOP_GONE) && n_gone-- > GTOP_MAX_GONE) {
+    if ((entity->flags & GTOP_GONE) && n_gone-- > n_kept) {
       heir = gtop_tick_find (kept, gtop_entity_heir (entity)) ? gtop_entity_heir (entity) : 0;
       gtop_counters_put (gtop_tick_counters (kept, GTOP_PROCESS_ID), GTOP_FORGOTTEN,
                          gtop_entity_is_missed (entity));

@@ -117,6 +117,7 @@ static void inspect_pad (const GtopNode *node, GstPad *pad) {
   draft.thread = GTOP_LOAD (port->thread_id);
   draft.memory = (char *) GTOP_ACQUIRE (port->memory);
   draft.flags |= is_sparse (pad) ? GTOP_SPARSE : 0;
+  draft.flags |= !draft.thread && GTOP_LOAD (gtop_tracer.has_missed_threads) ? GTOP_UNSEEN : 0;
   if (caps && gst_caps_get_size (caps) > 0) {
     describe_caps (&draft, caps);
     if (draft.flags & GTOP_OUTPUT)

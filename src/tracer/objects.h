@@ -82,9 +82,10 @@ typedef struct {
   GMutex lock;
   GPtrArray *nodes, *ports, *threads; /* each holds a reference until the collector has seen the last of it */
   guint live_elements, live_threads;
-  guint debris;         /* what has gone since the last tick, and is still held: about 1 per KiB */
-  guint64 untracked;    /* past the limits */
-  guint64 clock_offset; /* CLOCK_MONOTONIC minus the hooks' clock */
+  guint debris;                /* what has gone since the last tick, and is still held: about 1 per KiB */
+  gboolean has_missed_threads; /* so a pad that no hook has seen may yet have carried buffers */
+  guint64 untracked;           /* past the limits */
+  guint64 clock_offset;        /* CLOCK_MONOTONIC minus the hooks' clock */
   guint64 first_thread_at;
   guint32 changes;        /* counts starts, stops and new descriptions */
   gboolean startup_ended; /* asks the collector for an extra tick */

@@ -51,6 +51,7 @@ GtopThread *gtop_thread_begin (guint64 now) {
   GTOP_LOCKED;
   if (gtop_tracer.live_threads >= GTOP_MAX_THREADS) {
     gtop_tracer.untracked++;
+    GTOP_STORE (gtop_tracer.has_missed_threads, TRUE);
     past_limit = TRUE;
     return NULL;
   }

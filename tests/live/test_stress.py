@@ -122,9 +122,11 @@ class Scale(StressCase):
         self.assertLess(self.figures["process"]["rss_bytes"], 64 * MIB)
 
     def test_more_threads_than_are_followed(self):
-        rendered, arrived = self.stress("threads", 1100, delay=1)
+        rendered, arrived = self.stress("threads", 1100, delay=0.2)
         self.assertEqual(rendered, 1100 * 200)
         self.assert_between(arrived, 1000 * 200, rendered)
+        sinks = [element for element in self.figures["elements"] if element["factory"] == "fakesink"]
+        self.assertEqual((len(sinks), {sink["buffers_in"] for sink in sinks}), (1100, {200, None}))
 
     def test_more_elements_than_are_followed(self):
         self.assertEqual(self.stress("crowd", 10500, delay=3600)[0], 210)
