@@ -6,6 +6,7 @@ import os
 import re
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -162,6 +163,7 @@ class TapResult(unittest.TestResult):
 
 def main():
     """Runs the calling file's tests, or those whose names contain one of the arguments."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell ignores it in the background
     loader = unittest.TestLoader()
     loader.testNamePatterns = [f"*{word}*" for word in sys.argv[1:]] or None
     result = TapResult()
