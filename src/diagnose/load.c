@@ -2,6 +2,8 @@
 
 #define SATURATED 0.95
 #define NEAR_TIE 0.9
+#define FAIR_SHARE 0.3 /* of a core: what a light process gets from the scheduler, even with no core idle */
+#define DENIED 0.1 /* of a thread's time: so much more without a core than waiting shows that it does not */
 
 static double stage_passing (const GtopLoads *self, const GtopStage *stage) {
   double most = 0;
@@ -50,14 +52,24 @@ static int compare_loads (gconstpointer a, gconstpointer b) {
   return (x < y) - (x > y);
 }
 
+static gboolean is_denied_cores (const GtopGraph *graph) {
+  GTOP_EACH (GtopStage, stage, graph->stages)
+    if (stage->times.in[GTOP_RUNNABLE] > DENIED * graph->span + stage->times.in[GTOP_WAIT])
+      return TRUE;
+  return FALSE;
+}
+
 static void count_cores (GtopLoads *self, double cpu_now, double cpu_needed) {
   const GtopFigures *figures = self->graph->figures;
   const GtopCounters *process = &figures->process_counters;
   double span = gtop_counters_get (process, GTOP_SPAN);
   double allowed =
       figures->process && figures->process->millicores ? figures->process->millicores / 1000.0 : NAN;
-  double unused = fmin (allowed - gtop_counters_get (process, GTOP_CPU) / span,
-                        gtop_counters_get (process, GTOP_CORES_IDLE) / span);
+  double used = gtop_counters_get (process, GTOP_CPU) / span,
+         idle = gtop_counters_get (process, GTOP_CORES_IDLE) / span;
+  if (used + idle < FAIR_SHARE && !is_denied_cores (self->graph))
+    idle = FAIR_SHARE - used;
+  double unused = fmin (allowed - used, idle);
   self->cores_used = cpu_needed / self->graph->span;
   self->cores_free = (unused < 0 ? 0 : unused) + (cpu_now - cpu_needed) / self->graph->span;
 }

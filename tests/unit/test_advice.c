@@ -32,6 +32,13 @@ static void test_prediction_allows_for_the_next_stage (void) {
   g_assert_cmpstr (best_advice (rig)->action, ==, "speed-up");
 }
 
+static void test_light_pipeline_on_cores_that_others_fill (void) {
+  g_autoptr (Rig) rig = crowded (GTOP_WAIT);
+  rig_spend (rig, "next", GTOP_CPU, 10);
+  gtop_counters_put (rig_counters (rig, "process"), GTOP_CORES_IDLE, 0);
+  assert_rate (best_advice (rig)->predicted_rate, 33.33);
+}
+
 static void test_prediction_allows_for_a_live_source (void) {
   g_autoptr (Rig) rig = crowded (GTOP_WAIT);
   rig_entity (rig, "src")->flags |= GTOP_LIVE;
@@ -165,5 +172,7 @@ int main (int argc, char **argv) {
   g_test_add_func ("/advice/edits-keep-the-typed-text", test_edits_keep_the_typed_text);
   g_test_add_func ("/advice/no-edit-where-the-element-was-not-typed",
                    test_no_edit_where_the_element_was_not_typed);
+  g_test_add_func ("/advice/light-pipeline-on-cores-that-others-fill",
+                   test_light_pipeline_on_cores_that_others_fill);
   return g_test_run ();
 }
