@@ -18,7 +18,7 @@ KEY_MS = 16
 PRESSES = 60  # in each view
 VIEWS = {"elements": "1", "tree": "t", "graph": "t2", "threads": "3", "queues": "4", "log": "6", "details": "1\n"}
 ADDED_PERCENT, ADDED_MIB = 1, 16
-WATCHED_S = 20
+WATCHES, WATCHED_S = 5, 10
 RUNNERS = {"gst-launch-1.0": ["gst-launch-1.0", "-q"], "gst-top": [GST_TOP], "`gst-top -b`": [GST_TOP, "-b"]}
 
 
@@ -81,25 +81,28 @@ def keys(folder: Path, seed: int) -> None:
     print(f"\nA paused pipeline's screen sends {statistics.median(sizes)} bytes a tick.")
 
 
+def weigh(command: list[str]) -> tuple[float, float, float]:
+    """Its CPU and that of gst-top's own threads, in percent of a core, and its memory in MiB."""
+    with Program(command) as program:
+        program.read_for(4)
+        before = program.cpu_s(), program.thread_cpu_s("gst-top")
+        program.read_for(WATCHED_S)
+        after = program.cpu_s(), program.thread_cpu_s("gst-top")
+        whole, own = (100 * (b - a) / WATCHED_S for a, b in zip(before, after))
+        return whole, own, program.rss_mib()
+
+
 def watching(folder: Path, seed: int) -> None:
     """One after another, since each would warm the caches, or take them, for the others."""
     pipeline = shapes.make("tee", 100, seed).words(30)
-    table = Table(f"100 live elements at 30 fps, over {WATCHED_S} s (goal: at most {ADDED_PERCENT}% of a core and "
-                  f"{ADDED_MIB} MiB added).",
+    table = Table(f"100 live elements at 30 fps: the median of {WATCHES} runs of {WATCHED_S} s each, in turn (goal: at most "
+                  f"{ADDED_PERCENT}% of a core and {ADDED_MIB} MiB added).",
                   "Run by", "CPU, of one core", "In gst-top's threads", "Added", "Resident memory", "Added")
-    plain = None
-    for title, command in RUNNERS.items():
-        with Program([*command, *pipeline]) as program:
-            program.read_for(3)
-            before = program.cpu_s(), program.thread_cpu_s("gst-top")
-            program.read_for(WATCHED_S)
-            after = program.cpu_s(), program.thread_cpu_s("gst-top")
-            whole, own = (100 * (b - a) / WATCHED_S for a, b in zip(before, after))
-            mib = program.rss_mib()
-        if not plain:
-            plain = whole, mib
-            table.add(title, f"{whole:.2f}%", "", "", f"{mib:.1f} MiB", "")
-            continue
+    rounds = [[weigh([*command, *pipeline]) for command in RUNNERS.values()] for _ in range(WATCHES)]
+    plain, *watched = ([statistics.median(values) for values in zip(*runs)] for runs in zip(*rounds))
+    plain_title, *titles = RUNNERS
+    table.add(plain_title, f"{plain[0]:.2f}%", "", "", f"{plain[2]:.1f} MiB", "")
+    for title, (whole, own, mib) in zip(titles, watched):
         table.add(title, f"{whole:.2f}%", f"{own:.2f}%",
                   Table.judged(f"{whole - plain[0]:.2f}%", whole - plain[0] <= ADDED_PERCENT),
-                  f"{mib:.1f} MiB", Table.judged(f"{mib - plain[1]:.1f} MiB", mib - plain[1] <= ADDED_MIB))
+                  f"{mib:.1f} MiB", Table.judged(f"{mib - plain[2]:.1f} MiB", mib - plain[2] <= ADDED_MIB))

@@ -39,7 +39,7 @@ static gboolean find_number (const char *status, const char *key, guint base, gu
   return line != NULL;
 }
 
-GtopUsage gtop_usage_of (int tid) {
+GtopUsage gtop_usage_of (int tid, char name[GTOP_THREAD_NAME_BYTES]) {
   GtopUsage usage = { 0 };
   char text[STATUS_BYTES];
   if (!gtop_proc_read_task (0, tid, "status", text, sizeof text) ||
@@ -47,7 +47,9 @@ GtopUsage gtop_usage_of (int tid) {
       !find_number (text, "\nnonvoluntary_ctxt_switches:", 10, &usage.totals[1]) ||
       !gtop_proc_read_task (0, tid, "stat", text, sizeof text))
     return usage;
-  char *at = strrchr (text, ')');
+  char *at = strrchr (text, ')'), *opening = strchr (text, '(');
+  if (name && opening && at > opening)
+    g_strlcpy (name, opening + 1, MIN (at - opening, GTOP_THREAD_NAME_BYTES));
   for (guint i = 0; at && i <= STAT_WORDS_BEFORE_FAULTS; i++)
     at = strchr (at + 1, ' ');
   if (!at)

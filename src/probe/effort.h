@@ -1,6 +1,7 @@
 /* What the kernel and the processor count for a thread of this process, apart from time. */
 #pragma once
 
+#include "probe/proc.h"
 #include "record/counters.h"
 
 #define GTOP_N_USAGE (GTOP_MAJOR_FAULTS - GTOP_VOLUNTARY_SWITCHES + 1)
@@ -13,7 +14,8 @@ typedef struct {
 } GtopUsage;
 
 GtopUsage gtop_usage_own (void);
-GtopUsage gtop_usage_of (int tid);
+/* Where it is known, the thread's name comes with it; @name is nullable. */
+GtopUsage gtop_usage_of (int tid, char name[GTOP_THREAD_NAME_BYTES]);
 /* Puts how far @now has passed *@reported, which catches up. */
 void gtop_usage_put (GtopUsage *reported, const GtopUsage *now, GtopCounters *counters);
 /* Also TRUE once the thread has exited. */

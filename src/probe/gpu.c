@@ -110,7 +110,7 @@ static guint scan_descriptors (GtopGpus *self) {
   return fds->len;
 }
 
-void gtop_gpus_sample (GtopGpus *self) {
+gboolean gtop_gpus_sample (GtopGpus *self) {
   char text[16];
   guint64 permille;
   if (self->jetson_path && gtop_proc_read (self->jetson_path, text, sizeof text) &&
@@ -118,6 +118,7 @@ void gtop_gpus_sample (GtopGpus *self) {
     self->jetson_permille += permille;
     self->jetson_samples++;
   }
+  return self->jetson_path != NULL;
 }
 
 static void read_nvidia (GtopGpus *self, guint64 now_ns, GArray *readings) {

@@ -12,8 +12,9 @@ GtopGpus *gtop_gpus_new (int pid, guint32 (*next_id) (gpointer data), gpointer d
 void gtop_gpus_free (GtopGpus *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GtopGpus, gtop_gpus_free)
 
-/* Reads what tells only the load of the moment. The more often between ticks, the truer their mean. */
-void gtop_gpus_sample (GtopGpus *self);
+/* Reads what tells only the load of the moment. The more often between ticks, the truer their mean.
+ * Returns whether there is anything to sample. */
+gboolean gtop_gpus_sample (GtopGpus *self);
 /* Puts counters for the time since the last call into @tick, and appends to @described every device and
  * engine seen so far. @now_ns is on any steady clock. */
 void gtop_gpus_harvest (GtopGpus *self, guint64 now_ns, GtopTick *tick, GPtrArray *described);

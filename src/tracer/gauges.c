@@ -61,7 +61,7 @@ static void put_level (GtopCounters *counters, const Level *level, guint64 ms) {
       gtop_counters_put (counters, fields[unit], level->amounts[unit] / (unit == TIME ? GTOP_US : 1) * ms);
 }
 
-static void sample_lanes (GtopNode *node, GstElement *element, guint64 elapsed_ms) {
+static gboolean sample_lanes (GtopNode *node, GstElement *element, guint64 elapsed_ms) {
   g_autoptr (GPtrArray) pads = gtop_list_pads (element);
   Level all = { 0 };
   GTOP_EACH (GstPad, pad, pads) {
@@ -78,6 +78,7 @@ static void sample_lanes (GtopNode *node, GstElement *element, guint64 elapsed_m
   }
   put_level (&node->pending, &all, elapsed_ms);
   gtop_note_level (node, all.amounts[BUFFERS]);
+  return all.amounts[BYTES] > 0 || all.amounts[BUFFERS] > 0;
 }
 
 static gint64 buffers_through (GstElement *element, const char *pad_name) {
@@ -120,16 +121,15 @@ static void count_leaks (GtopNode *node, GstElement *element, gboolean at_rest) 
   gauge->was_tight = FALSE;
 }
 
-void gtop_gauges_sample (GtopNode *node, GstElement *element, guint64 elapsed_ms) {
-  if (node->has_lanes) {
-    sample_lanes (node, element, elapsed_ms);
-    return;
-  }
+gboolean gtop_gauges_sample (GtopNode *node, GstElement *element, guint64 elapsed_ms) {
+  if (node->has_lanes)
+    return sample_lanes (node, element, elapsed_ms);
   Level level = read_level (element, element, node);
   put_level (&node->pending, &level, elapsed_ms);
   if (level.known[BUFFERS])
     gtop_note_level (node, level.amounts[BUFFERS]);
   count_leaks (node, element, FALSE);
+  return level.amounts[BYTES] > 0 || level.amounts[BUFFERS] > 0;
 }
 
 /* Totals restart from zero on a flush. */

@@ -233,16 +233,15 @@ static void harvest_routes (GtopThread *thread) {
 void gtop_harvest_threads (GtopTick *tick, GPtrArray *described) {
   g_autoptr (GPtrArray) threads = gtop_copy_list (gtop_tracer.threads, gtop_thread_unref);
   GTOP_EACH (GtopThread, thread, threads) {
-    char name[GTOP_THREAD_NAME_BYTES];
+    char name[GTOP_THREAD_NAME_BYTES] = "";
     guint64 runnable = 0;
-    gboolean has_name = gtop_proc_thread_name (thread->tid, name);
     gboolean has_runnable = gtop_proc_thread_runnable_ns (thread->tid, &runnable);
-    GtopUsage usage = gtop_usage_of (thread->tid);
+    GtopUsage usage = gtop_usage_of (thread->tid, name);
     GTOP_LOCKED;
     if (thread->ended_at) {
       runnable = thread->final_runnable;
       has_runnable = thread->has_final_runnable;
-    } else if (has_name) {
+    } else if (*name) {
       memcpy (thread->name, name, sizeof name);
     }
     if (thread->ended_at)

@@ -152,7 +152,7 @@ static gboolean review (const GtopProfiler *self, Target *target) {
   guint64 now = gtop_now ();
   if (!self->is_paced || (target->reviewed_at && now < target->reviewed_at + REVIEW_NS))
     return FALSE;
-  GtopUsage usage = gtop_usage_of (target->tid);
+  GtopUsage usage = gtop_usage_of (target->tid, NULL);
   guint64 switches = gtop_advance (&target->switches, usage.totals[0] + usage.totals[1]);
   gboolean wanted_fine = target->wants_fine;
   target->wants_fine =

@@ -12,6 +12,9 @@
 #include <unistd.h>
 
 #define SAMPLE_INTERVAL_NS (100 * GTOP_MS)
+#define CALM_INTERVAL_NS (250 * GTOP_MS) /* while the queues are empty in all but this share of the rounds:  \
+                                          */
+#define CALM_SHARE 0.25
 #define WATCHFUL_INTERVAL_NS (50 * GTOP_MS) /* while a sink pad has probes, and for the first figures */
 #define YOUTH_NS (3 * GTOP_SECOND)
 #define PROBE_INTERVAL_NS (10 * GTOP_MS) /* while a probe has lately been caught running */
@@ -26,6 +29,7 @@ struct GtopSurvey {
   GRand *jitter;
   GPtrArray *gauged, *probed; /* the nodes and ports to sample, so that no round goes through them all */
   guint32 listed_changes;
+  double stirring; /* the share of the latest rounds that found something to measure */
 };
 
 static guint64 read_cores (guint *millicores) {
@@ -105,23 +109,30 @@ static void sample_probes (GtopSurvey *self, guint64 elapsed) {
   }
 }
 
+static guint64 wanted_interval (const GtopSurvey *self, guint64 now) {
+  if (self->probe_seen_at && now < self->probe_seen_at + GTOP_SECOND)
+    return PROBE_INTERVAL_NS;
+  if (self->probed->len > 0 || now < self->origin + YOUTH_NS)
+    return WATCHFUL_INTERVAL_NS;
+  return self->stirring < CALM_SHARE ? CALM_INTERVAL_NS : SAMPLE_INTERVAL_NS;
+}
+
 guint64 gtop_survey_sample (GtopSurvey *self) {
   guint64 now = gtop_now (), elapsed_ms = (now - self->last_sample_at) / GTOP_MS;
   gtop_episodes_judge ();
   guint64 cpu_before = gtop_clock_ns (CLOCK_THREAD_CPUTIME_ID);
   self->last_sample_at += elapsed_ms * GTOP_MS;
   update_lists (self);
+  gboolean stirs = gtop_gpus_sample (self->gpus);
   GTOP_EACH (GtopNode, node, self->gauged) {
     g_auto (GtopLoan) loan = gtop_loan_begin (node);
     if (loan.element)
-      gtop_gauges_sample (node, loan.element, elapsed_ms);
+      stirs |= gtop_gauges_sample (node, loan.element, elapsed_ms);
   }
   sample_probes (self, elapsed_ms * GTOP_MS);
-  gtop_gpus_sample (self->gpus);
+  self->stirring += (stirs - self->stirring) / 8;
 
-  guint64 interval = self->probe_seen_at && now < self->probe_seen_at + GTOP_SECOND ? PROBE_INTERVAL_NS
-                     : self->probed->len > 0 || now < self->origin + YOUTH_NS       ? WATCHFUL_INTERVAL_NS
-                                                                                    : SAMPLE_INTERVAL_NS;
+  guint64 interval = wanted_interval (self, now);
   guint64 affordable = (gtop_clock_ns (CLOCK_THREAD_CPUTIME_ID) - cpu_before) * interval / SAMPLE_BUDGET_NS;
   /* An even beat could stay in step with the frame rate, and always catch the same moment of a frame. */
   return (guint64) ((double) MAX (interval, affordable) * g_rand_double_range (self->jitter, 0.5, 1.5));

@@ -97,7 +97,10 @@ static void test_usage_agrees_with_rusage (void) {
   GtopUsage before = gtop_usage_own ();
   touch_pages ();
   g_usleep (20000);
-  GtopUsage read = gtop_usage_of (gtop_proc_own_tid ()), after = gtop_usage_own ();
+  char name[GTOP_THREAD_NAME_BYTES], plain_name[GTOP_THREAD_NAME_BYTES];
+  GtopUsage read = gtop_usage_of (gtop_proc_own_tid (), name), after = gtop_usage_own ();
+  g_assert_true (gtop_proc_thread_name (gtop_proc_own_tid (), plain_name));
+  g_assert_cmpstr (name, ==, plain_name);
   GtopCounters counters = { 0 };
   gtop_usage_put (&before, &read, &counters);
   g_assert_cmpuint (counters.values[GTOP_MINOR_FAULTS], >=, PAGES);
