@@ -34,11 +34,11 @@ def accuracy(title: str, pipeline: str, habit: str, seconds: int, rounds: int) -
     print(f"{title}: {', '.join(results)} samples", flush=True)
 
 
-def cost(title: str, pipeline: str, rounds: int) -> None:
+def cost(title: str, pipeline: str, rounds: int, habit: str = "even") -> None:
     """The CPU time of the whole process, so the naming of functions counts too. The order alternates."""
     added = []
     for number in range(rounds):
-        cpu_s = {samples: measure([GST_TOP, "-r", *["--functions"] * samples, pipeline], with_split("even")).cpu_s
+        cpu_s = {samples: measure([GST_TOP, "-r", *["--functions"] * samples, pipeline], with_split(habit)).cpu_s
                  for samples in (number % 2, 1 - number % 2)}
         added.append(100 * (cpu_s[1] / cpu_s[0] - 1))
     low, middle, high = statistics.quantiles(added, n=4, method="inclusive")
@@ -61,6 +61,7 @@ def main() -> None:
     if "cost" in options.what:
         cost("one busy thread", UNPACED.format(buffers=2000), options.rounds)
         cost("the same beside a live source", UNPACED.format(buffers=2000) + " " + PACER, options.rounds)
+        cost("live at 60 fps, confined", LIVE.format(rate="60 num-buffers=300"), options.rounds, "even,confined")
         cost("x264", ENCODE, options.rounds)
         cost("a hand-over every 50 µs", HAND_OVERS, options.rounds)
 
