@@ -12,8 +12,8 @@
 #include <unistd.h>
 
 #define SAMPLE_INTERVAL_NS (100 * GTOP_MS)
-#define CALM_INTERVAL_NS (250 * GTOP_MS) /* while the queues are empty in all but this share of the rounds:  \
-                                          */
+/* Calm is while under a share of the rounds find anything in a queue. */
+#define CALM_INTERVAL_NS (250 * GTOP_MS)
 #define CALM_SHARE 0.25
 #define WATCHFUL_INTERVAL_NS (50 * GTOP_MS) /* while a sink pad has probes, and for the first figures */
 #define YOUTH_NS (3 * GTOP_SECOND)
