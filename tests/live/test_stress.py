@@ -111,7 +111,9 @@ class Scale(StressCase):
     def test_10000_pipelines(self):
         self.assertEqual(self.stress("makers", 10000, delay=3600)[0], 30000)
         self.assertEqual(self.elements_seen(), 40000)
-        self.assertLess(self.figures["process"]["rss_bytes"], 200 * MIB)
+        # Without a viewer, for which up to 100,000 entities may wait if it is short of a core.
+        self.run_program(STRESS, "makers", 10000, env={**self.env, "GST_TRACERS": "top(dir=saved,interval=3600)"})
+        self.assertLess(self.report("saved")["process"]["rss_bytes"], 200 * MIB)
 
     def test_threads_that_query_a_long_chain(self):
         report = self.report("-d", 3600, f"fakesrc num-buffers=5 ! audio/x-any ! {'queue ! identity ! ' * 300} fakesink")
