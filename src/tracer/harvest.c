@@ -177,12 +177,17 @@ static void harvest_time (GtopThread *thread, GtopTick *tick, GPtrArray *describ
   }
 }
 
-static void put_flow (GtopPort *port, const GtopCounters *flow, guint64 buffers, const GtopRoute *route) {
+/* What passed one end of a route in this tick. */
+typedef struct {
+  guint64 buffers, bytes, media_ns, longest_gap;
+} Flow;
+
+static void put_flow (GtopPort *port, const Flow *flow, const GtopRoute *route) {
   if (!port || port->is_proxy || !port->node)
     return;
-  gtop_counters_put (&port->pending, GTOP_BUFFERS, buffers);
-  gtop_counters_put (&port->pending, GTOP_BYTES, flow->values[GTOP_BYTES]);
-  if (buffers == 0)
+  gtop_counters_put (&port->pending, GTOP_BUFFERS, flow->buffers);
+  gtop_counters_put (&port->pending, GTOP_BYTES, flow->bytes);
+  if (flow->buffers == 0)
     return;
   guint64 last_at = GTOP_LOAD (route->last_at), first_at = GTOP_LOAD (route->first_at);
   guint64 since = port->last_buffer_at ? port->last_buffer_at : first_at;
@@ -193,9 +198,9 @@ static void put_flow (GtopPort *port, const GtopCounters *flow, guint64 buffers,
   port->last_buffer_at = MAX (port->last_buffer_at, last_at);
   if (gtop_keeps_pace (port->node)) {
     guint64 gaps = since ? gtop_minus (last_at, since) : 0;
-    gtop_counters_put (&port->pending, GTOP_MEDIA, flow->values[GTOP_MEDIA]);
+    gtop_counters_put (&port->pending, GTOP_MEDIA, flow->media_ns);
     gtop_counters_put (&port->pending, GTOP_GAPS, gaps);
-    gtop_counters_put (&port->pending, GTOP_GAP, MAX (flow->values[GTOP_GAP], first_wait));
+    gtop_counters_put (&port->pending, GTOP_GAP, MAX (flow->longest_gap, first_wait));
   }
 }
 
@@ -206,22 +211,36 @@ static void unlist_route (GtopPort *port, GtopRoute *route) {
   port->routes = g_slist_remove (port->routes, route);
 }
 
+static guint64 part_of (guint64 whole, guint64 part, guint64 parts) {
+  return part >= parts ? whole : (guint64) ((double) whole * (double) part / (double) parts);
+}
+
+/* The sizes of buffers that a probe drops or holds are not kept apart, so they are taken as the mean. Those
+ * that it lets go later bring their bytes with them. */
+static Flow delivered_of (GtopRoute *route, Flow flow, guint64 delivered_total) {
+  guint64 sent = flow.buffers, held = gtop_minus (route->reported_buffers - sent, route->reported_delivered);
+  flow.buffers = gtop_advance (&route->reported_delivered, delivered_total);
+  guint64 kept = flow.buffers < sent ? part_of (flow.bytes, sent - flow.buffers, sent) : 0;
+  guint64 freed = flow.buffers > sent ? part_of (route->withheld_bytes, flow.buffers - sent, held) : 0;
+  route->withheld_bytes += kept - freed;
+  flow.bytes += freed - kept;
+  return flow;
+}
+
 static void harvest_routes (GtopThread *thread) {
   for (guint i = thread->routes->len; i-- > 0;) {
     GtopRoute *route = thread->routes->pdata[i];
     gboolean retired = gtop_route_is_retired (route);
-    guint64 sent = gtop_advance (&route->reported_buffers, gtop_route_count (route, route->near));
-    guint64 delivered =
-        route->far ? gtop_advance (&route->reported_delivered, gtop_route_count (route, route->far)) : 0;
-    GtopCounters flow = { 0 };
-    flow.values[GTOP_BYTES] = gtop_advance (&route->reported_bytes, GTOP_LOAD (route->bytes));
-    flow.values[GTOP_MEDIA] = gtop_advance (&route->reported_media, GTOP_LOAD (route->media_ns));
-    flow.values[GTOP_GAP] = __atomic_exchange_n (&route->longest_gap, 0, __ATOMIC_RELAXED);
-    put_flow (route->near, &flow, sent, route);
-    if (delivered + 1 < sent) /* a probe dropped some, of sizes that are not kept apart */
-      flow.values[GTOP_BYTES] =
-          (guint64) ((double) flow.values[GTOP_BYTES] * (double) delivered / (double) sent);
-    put_flow (route->far, &flow, delivered, route);
+    /* The count is read once for both ends: the thread goes on meanwhile. */
+    guint64 buffers = GTOP_ACQUIRE (route->buffers), bytes = GTOP_LOAD (route->bytes);
+    guint64 media_ns = GTOP_LOAD (route->media_ns), delivered = gtop_route_delivered (route, buffers);
+    Flow flow = { gtop_advance (&route->reported_buffers, buffers),
+                  gtop_advance (&route->reported_bytes, bytes),
+                  gtop_advance (&route->reported_media, media_ns),
+                  __atomic_exchange_n (&route->longest_gap, 0, __ATOMIC_RELAXED) };
+    put_flow (route->near, &flow, route);
+    flow = delivered_of (route, flow, delivered);
+    put_flow (route->far, &flow, route);
     if (retired) {
       unlist_route (route->near, route);
       unlist_route (route->far, route);

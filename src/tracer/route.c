@@ -13,10 +13,14 @@ gboolean gtop_route_is_retired (const GtopRoute *self) {
   return GTOP_ACQUIRE (self->peer) == RETIRED;
 }
 
+guint64 gtop_route_delivered (const GtopRoute *self, guint64 sent) {
+  gint64 delivered = (gint64) sent - GTOP_LOAD (self->withheld);
+  return (guint64) MAX (delivered, 0);
+}
+
 guint64 gtop_route_count (const GtopRoute *self, const GtopPort *port) {
-  gint64 buffers = (gint64) GTOP_ACQUIRE (self->buffers),
-         withheld = port == self->far ? GTOP_LOAD (self->withheld) : 0;
-  return (guint64) MAX (buffers - withheld, 0);
+  guint64 sent = GTOP_ACQUIRE (self->buffers);
+  return port == self->far ? gtop_route_delivered (self, sent) : sent;
 }
 
 static void route_finalize (gpointer data) {

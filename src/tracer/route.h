@@ -31,6 +31,7 @@ struct GtopRoute {
 
   /* The collector's. */
   guint64 reported_buffers, reported_bytes, reported_media, reported_delivered;
+  guint64 withheld_bytes; /* an estimate, for the buffers reported as sent and not as delivered */
 };
 
 /* These two are called under the tracer's lock. */
@@ -44,6 +45,8 @@ GtopRoute *gtop_route_make (GtopThread *thread, GstPad *pad);
 void gtop_route_retire (GtopRoute *self);
 gboolean gtop_route_is_retired (const GtopRoute *self);
 void gtop_route_unref (gpointer self);
+/* How many of the @sent buffers have reached the far end. */
+guint64 gtop_route_delivered (const GtopRoute *self, guint64 sent);
 /* How many buffers have passed @port, which is one of its ends. */
 guint64 gtop_route_count (const GtopRoute *self, const GtopPort *port);
 

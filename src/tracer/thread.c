@@ -175,7 +175,7 @@ void gtop_thread_set_owner (GtopThread *self, GtopCell *cell) {
     return;
   gtop_workers_exclude (self->tid);
   GTOP_LOCKED;
-  self->owner_id = cell->node->id;
+  GTOP_STORE (self->owner_id, cell->node->id);
   if (!gtop_tracer.first_thread_at)
     GTOP_STORE (gtop_tracer.first_thread_at, self->slice_start);
 }

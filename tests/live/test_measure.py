@@ -34,6 +34,15 @@ class Counts(harness.Case):
         self.assertEqual(self.counts(report, "sink"), (200000, 0, 200000))
         self.assertEqual(report["lost_records"], 0)
 
+    def test_bytes_that_a_probe_drops_or_holds(self):
+        for meddling, arrived in ("drop:i:src from=30 until=31", 39), ("probe:i:src wait-us=15000", 40):
+            report = self.report(
+                "-d", 0.01, f"costsrc num-buffers=40 ! identity name=i ! fakesink name=sink  meddler name={meddling}"
+            )
+            sink = report["by"]["sink"]
+            self.assertEqual(sink["buffers_in"], arrived)
+            self.assertAlmostEqual(sink["bytes_per_s"] / sink["fps"], 16 * 16 * 1.5, delta=0.1)
+
     def test_buffer_lists(self):
         report = self.report(
             "videotestsrc num-buffers=10 ! jpegenc ! rtpjpegpay name=pay mtu=400 ! identity name=i !"
