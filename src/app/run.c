@@ -148,7 +148,7 @@ static gboolean is_due (const Run *self, const GtopTick *tick) {
 
 static gboolean has_data (const GtopModel *model) {
   GTOP_EACH (GtopEntry, entry, model->entries)
-    if (entry->run.values[GTOP_BUFFERS] > 0)
+    if (gtop_count (&entry->run, GTOP_BUFFERS) > 0)
       return TRUE;
   return FALSE;
 }

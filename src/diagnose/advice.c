@@ -42,7 +42,7 @@ static double gain_from_no_drops (const GtopPad *sink) {
   g_autoptr (GPtrArray) before = gtop_pads_beyond (sink, FALSE);
   double gain = 1;
   GTOP_EACH (GtopPad, pad, before)
-    if (pad->element->entity->role == GTOP_ROLE_FILTER && pad->counters.values[GTOP_BUFFERS] > 0)
+    if (pad->element->entity->role == GTOP_ROLE_FILTER && gtop_count (&pad->counters, GTOP_BUFFERS) > 0)
       gain *=
           1 + gtop_value (&pad->element->counters, GTOP_DROPPED) / gtop_value (&pad->counters, GTOP_BUFFERS);
   return gain;

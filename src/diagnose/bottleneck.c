@@ -43,7 +43,7 @@ static const GtopElement *find_pacer (const GtopGraph *graph, const GtopPad *sin
     g_ptr_array_add (candidates, stage->owner);
   GTOP_EACH (GtopElement, element, candidates) {
     const GtopPad *pad = gtop_busiest_pad (gtop_element_rated_pads (element));
-    gboolean flows = !pad || (pad->counters.values[GTOP_BUFFERS] > 0 && !gtop_pad_is_sparse (pad));
+    gboolean flows = !pad || (gtop_count (&pad->counters, GTOP_BUFFERS) > 0 && !gtop_pad_is_sparse (pad));
     /* On one thread, a synced sink can do all of a live source's waiting. */
     gboolean is_live = (element->entity->flags & GTOP_LIVE) && pad && pad->stage;
     double paced = MAX (pacing_time (element), is_live ? pad->stage->times.in[GTOP_CLOCK] : 0);
@@ -68,7 +68,7 @@ static gboolean is_losing_buffers (const GtopGraph *graph) {
 static gboolean holds_back_a_live_source (const GtopGraph *graph) {
   GTOP_EACH (GtopPad, pad, graph->sources) {
     gboolean is_flowing =
-        pad->stage && pad->counters.values[GTOP_BUFFERS] > 0 && !(pad->entity->flags & GTOP_EOS);
+        pad->stage && gtop_count (&pad->counters, GTOP_BUFFERS) > 0 && !(pad->entity->flags & GTOP_EOS);
     if (is_flowing && (pad->element->entity->flags & GTOP_LIVE) &&
         gtop_pad_speed (pad) * MAX (pad->element->span / graph->span, 1) < BEHIND_SPEED &&
         gtop_stage_fraction (pad->stage, GTOP_CLOCK) + gtop_stage_fraction (pad->stage, GTOP_STARVED) <

@@ -44,13 +44,63 @@ static void add_pair (GtopComparison *self, guint side, const GtopElement *eleme
   g_ptr_array_add (self->pairs, pair);
 }
 
+/* Of one value over the stretches that have it, each weighed by its duration. */
+struct GtopSpread {
+  double n, weight, sum, squares;
+};
+
+static guint count_metrics (void) {
+  guint n = 0;
+  while (gtop_metrics[n].key)
+    n++;
+  return n;
+}
+
+/* @element is of the whole run; NULL stands for the pipeline. */
+static GtopSpread *spreads_of (const GtopSide *self, const GtopElement *element) {
+  return self->spreads + (gsize) (element ? element->index : self->figures->elements->len) * count_metrics ();
+}
+
+static double value_in (const GtopFigures *figures, const GtopElement *element, const GtopMetric *metric) {
+  return element ? gtop_metric_read (metric, element) : gtop_overall_read (metric, figures, NULL);
+}
+
+static void add_values (const GtopSide *self, const GtopFigures *stretch, const GtopElement *element) {
+  GtopSpread *spread =
+      spreads_of (self, element ? gtop_figures_element (self->figures, element->entity->id) : NULL);
+  for (const GtopMetric *metric = gtop_metrics; metric->key; metric++, spread++) {
+    double value = value_in (stretch, element, metric), weight = stretch->duration;
+    if (isnan (value) || !(weight > 0))
+      continue;
+    if (metric->unit == GTOP_UNIT_COUNT)
+      value *= self->figures->duration / weight;
+    spread->n++;
+    spread->weight += weight;
+    spread->sum += weight * value;
+    spread->squares += weight * value * value;
+  }
+}
+
+/* The stretches' figures are made one at a time: together they would take many times the run's memory. */
+static GtopSide side_of (const char *name, const GtopModel *model, const GtopStretches *stretches) {
+  GtopSide self = { name, gtop_figures_new (model, GTOP_SCOPE_RUN, FALSE), NULL,
+                    gtop_diagnose (model, TRUE, NULL) };
+  self.spreads = g_new0 (GtopSpread, (gsize) (self.figures->elements->len + 1) * count_metrics ());
+  GtopFigures *stretch;
+  for (guint i = 0; (stretch = gtop_stretches_figures (stretches, i, model)); i++) {
+    add_values (&self, stretch, NULL);
+    GTOP_EACH (GtopElement, element, stretch->elements)
+      add_values (&self, stretch, element);
+    gtop_figures_free (stretch);
+  }
+  return self;
+}
+
 GtopComparison *gtop_comparison_new (const char *const names[2], GtopModel *const models[2],
                                      GtopStretches *const stretches[2]) {
   GtopComparison *self = g_new (GtopComparison, 1);
   for (guint i = 0; i < 2; i++)
-    self->sides[i] =
-        (GtopSide){ names[i], gtop_figures_new (models[i], GTOP_SCOPE_RUN, FALSE),
-                    gtop_stretches_figures (stretches[i], models[i]), gtop_diagnose (models[i], TRUE, NULL) };
+    self->sides[i] = side_of (names[i], models[i], stretches[i]);
   self->pairs = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) left = g_ptr_array_new ();
   GTOP_EACH (GtopElement, element, self->sides[GTOP_BEFORE].figures->rows)
@@ -69,46 +119,29 @@ GtopComparison *gtop_comparison_new (const char *const names[2], GtopModel *cons
 void gtop_comparison_free (GtopComparison *self) {
   for (guint i = 0; i < 2; i++) {
     gtop_figures_free (self->sides[i].figures);
-    g_ptr_array_unref (self->sides[i].stretches);
+    g_free (self->sides[i].spreads);
     g_ptr_array_unref (self->sides[i].verdicts);
   }
   g_ptr_array_unref (self->pairs);
   g_free (self);
 }
 
-static double value_in (const GtopFigures *figures, const GtopPair *pair, guint side,
-                        const GtopMetric *metric) {
-  if (!pair)
-    return gtop_overall_read (metric, figures, NULL);
-  const GtopElement *element =
-      pair->in[side] ? gtop_figures_element (figures, pair->in[side]->entity->id) : NULL;
-  return element ? gtop_metric_read (metric, element) : NAN;
-}
-
 /* Of the stretches around the @whole run's value, and not of their mean: neighbouring stretches are far from
  * independent, so a longer run is no reason to trust a smaller change. */
-static double variance (const GtopSide *run, const GtopPair *pair, guint side, const GtopMetric *metric,
-                        double whole) {
-  double squares = 0, weight = 0, n = 0;
-  GTOP_EACH (GtopFigures, stretch, run->stretches) {
-    double value = value_in (stretch, pair, side, metric);
-    if (isnan (value) || !(stretch->duration > 0))
-      continue;
-    if (metric->unit == GTOP_UNIT_COUNT)
-      value *= run->figures->duration / stretch->duration;
-    squares += stretch->duration * (value - whole) * (value - whole);
-    weight += stretch->duration;
-    n++;
-  }
-  return n >= LEAST_STRETCHES ? squares / weight * n / (n - 1) : NAN;
+static double variance (const GtopSpread *spread, double whole) {
+  double squares = fmax (spread->squares - whole * (2 * spread->sum - whole * spread->weight), 0);
+  return spread->n >= LEAST_STRETCHES && !isnan (whole)
+             ? squares / spread->weight * spread->n / (spread->n - 1)
+             : NAN;
 }
 
 GtopDifference gtop_compare (const GtopComparison *self, const GtopPair *pair, const GtopMetric *metric) {
   GtopDifference result = { 0 };
   double sum = 0;
   for (guint i = 0; i < 2; i++) {
-    result.values[i] = value_in (self->sides[i].figures, pair, i, metric);
-    sum += variance (&self->sides[i], pair, i, metric, result.values[i]);
+    const GtopElement *element = pair ? pair->in[i] : NULL;
+    result.values[i] = pair && !element ? NAN : value_in (self->sides[i].figures, element, metric);
+    sum += variance (&spreads_of (&self->sides[i], element)[metric - gtop_metrics], result.values[i]);
   }
   double before = result.values[GTOP_BEFORE], change = result.values[GTOP_AFTER] - before;
   double least =

@@ -10,11 +10,13 @@ enum {
   GTOP_AFTER
 };
 
+typedef struct GtopSpread GtopSpread;
+
 /* One of the two runs. */
 typedef struct {
   const char *name;
   GtopFigures *figures; /* of the whole run */
-  GPtrArray *stretches; /* of GtopFigures */
+  GtopSpread *spreads;  /* for each element by its index, and then for the whole pipeline: one per metric */
   GPtrArray *verdicts;
 } GtopSide;
 

@@ -135,7 +135,8 @@ static GtopVerdict *judge_graph (Judge *self, const GtopGraph *graph) {
 /* A spare element, or a branch that was taken out, is no graph to speak of. */
 static gboolean is_worth_judging (const GtopGraph *graph, gboolean whole_run) {
   GTOP_EACH (GtopPad, pad, graph->sinks->len ? graph->sinks : graph->sources)
-    if ((whole_run || !pad->entry->gone_at) && (graph->sinks->len || pad->counters.values[GTOP_BUFFERS] > 0))
+    if ((whole_run || !pad->entry->gone_at) &&
+        (graph->sinks->len || gtop_count (&pad->counters, GTOP_BUFFERS) > 0))
       return TRUE;
   return FALSE;
 }

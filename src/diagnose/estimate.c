@@ -69,7 +69,8 @@ static Survey survey_of (const GtopFigures *figures, const GPtrArray *previous) 
     const GtopEntity *entity = element->entity;
     const GtopPad *input = gtop_busiest_pad (element->inputs);
     if (entity->role == GTOP_ROLE_SINK && input &&
-        (!self.sink || input->counters.values[GTOP_BUFFERS] > self.sink->counters.values[GTOP_BUFFERS]))
+        (!self.sink ||
+         gtop_count (&input->counters, GTOP_BUFFERS) > gtop_count (&self.sink->counters, GTOP_BUFFERS)))
       self.sink = input;
     if (entity->role != GTOP_ROLE_FILTER || (entity->flags & GTOP_SYNCS))
       continue;
@@ -121,7 +122,7 @@ static gboolean is_suspect (const Survey *self) {
  * drains. */
 static gboolean may_be_queue_at_clock (const Work *work) {
   const GtopEntity *entity = work->element->entity;
-  return work->element->entry->run.values[GTOP_HELD_BUFFERS] > 1 && !entity->type &&
+  return gtop_count (&work->element->entry->run, GTOP_HELD_BUFFERS) > 1 && !entity->type &&
          !(entity->flags & GTOP_CODEC) && work->share >= SUSPECT && is_camera_rate (work->rate, 0.02);
 }
 

@@ -11,7 +11,7 @@ static const GtopPad *frames_pad (const GtopPad *sink) {
   g_autoptr (GPtrArray) before = gtop_pads_beyond (sink, FALSE);
   GTOP_EACH (GtopPad, pad, before)
     if (gtop_pad_counts (sink) != GTOP_COUNTS_FRAMES && gtop_pad_counts (pad) == GTOP_COUNTS_FRAMES &&
-        pad->counters.values[GTOP_BUFFERS] > 0)
+        gtop_count (&pad->counters, GTOP_BUFFERS) > 0)
       return pad;
   return sink;
 }
@@ -150,7 +150,8 @@ static void append_consequences (GString *text, const GtopLimit *limit) {
   gboolean is_live = pacer && pacer->entity->role == GTOP_ROLE_SOURCE;
   guint held_sinks = 0;
   GTOP_EACH (GtopElement, element, graph->elements) {
-    if (element->counters.values[GTOP_DROPPED] > (dropper ? dropper->counters.values[GTOP_DROPPED] : 0))
+    if (gtop_count (&element->counters, GTOP_DROPPED) >
+        (dropper ? gtop_count (&dropper->counters, GTOP_DROPPED) : 0))
       dropper = element;
     if (is_live && element->entity->role == GTOP_ROLE_QUEUE &&
         gtop_read (element, "queue_time") > (lagger ? gtop_read (lagger, "queue_time") : NOTABLE_LAG_NS))

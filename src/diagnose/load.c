@@ -131,7 +131,8 @@ const GtopElement *gtop_load_culprit (const GtopLoad *load, guint32 favoured_id)
 }
 
 static gboolean is_better_sink (const GtopPad *candidate, const GtopPad *best) {
-  if (candidate->element->entity->role != GTOP_ROLE_SINK || candidate->counters.values[GTOP_BUFFERS] == 0)
+  if (candidate->element->entity->role != GTOP_ROLE_SINK ||
+      gtop_count (&candidate->counters, GTOP_BUFFERS) == 0)
     return FALSE;
   return !best ||
          (gtop_pad_counts (candidate) == GTOP_COUNTS_FRAMES &&
@@ -169,7 +170,7 @@ double gtop_loads_core_gain (const GtopLoads *self) {
 /* Returns FALSE for a pad whose element paces nothing. */
 static gboolean read_pace_gain (const GtopLoads *self, const GtopPad *pad, double *gain) {
   const GtopEntity *element = pad->element->entity;
-  if (pad->counters.values[GTOP_BUFFERS] == 0 || gtop_pad_is_sparse (pad))
+  if (gtop_count (&pad->counters, GTOP_BUFFERS) == 0 || gtop_pad_is_sparse (pad))
     return FALSE;
   if (element->role != GTOP_ROLE_SOURCE) {
     *gain = 1 / gtop_pad_speed (pad);

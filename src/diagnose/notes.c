@@ -56,7 +56,7 @@ static char *note_on_pad (const GtopVerdict *verdict, const GtopPad *pad) {
   gboolean is_output = (pad->entity->flags & GTOP_OUTPUT) != 0;
   if (pad->entry->gone_at)
     return NULL;
-  if (is_output && !pad->entity->peer && !pad->peer && pad->entry->run.values[GTOP_BUFFERS] > 0)
+  if (is_output && !pad->entity->peer && !pad->peer && gtop_count (&pad->entry->run, GTOP_BUFFERS) > 0)
     return g_strdup_printf ("%s.%s is not linked, so its data goes nowhere.", element->label,
                             pad->entity->name);
   if (role == GTOP_ROLE_SOURCE && verdict->element_id != element->entity->id && is_slow_source (pad))
@@ -74,14 +74,14 @@ static char *note_on_element (const GtopVerdict *verdict, const GtopElement *ele
   if ((element->entity->flags & GTOP_LEAKY) && element->entity->role != GTOP_ROLE_QUEUE &&
       element->span > 0 && !gtop_counters_has (counters, GTOP_DROPPED))
     return g_strdup_printf ("%s may be dropping buffers, and keeps no count of them.", element->label);
-  if (counters->values[GTOP_PACKETS_LOST] + counters->values[GTOP_PACKETS_LATE] > 0)
+  if (gtop_count (counters, GTOP_PACKETS_LOST) + gtop_count (counters, GTOP_PACKETS_LATE) > 0)
     return g_strdup_printf ("%s lost %s packets, and %s came late.", element->label,
                             gtop_format_count (gtop_value (counters, GTOP_PACKETS_LOST)).text,
                             gtop_format_count (gtop_value (counters, GTOP_PACKETS_LATE)).text);
-  if (verdict->kind == GTOP_VERDICT_PACED && counters->values[GTOP_DROPPED] > 0)
+  if (verdict->kind == GTOP_VERDICT_PACED && gtop_count (counters, GTOP_DROPPED) > 0)
     return g_strdup_printf ("%s dropped %s buffer%s.", element->label,
                             gtop_format_count (gtop_value (counters, GTOP_DROPPED)).text,
-                            counters->values[GTOP_DROPPED] == 1 ? "" : "s");
+                            gtop_count (counters, GTOP_DROPPED) == 1 ? "" : "s");
   return NULL;
 }
 

@@ -59,7 +59,7 @@ static double ratio_across (GtopPace *self, const GtopPad *input, const GtopPad 
 }
 
 static gboolean carries (const GtopPad *input, const GtopPad *output) {
-  return input->peer && output->peer && output->counters.values[GTOP_BUFFERS] > 0 &&
+  return input->peer && output->peer && gtop_count (&output->counters, GTOP_BUFFERS) > 0 &&
          gtop_pad_leads_to (input, output);
 }
 
@@ -92,7 +92,7 @@ static double look_back (GtopPace *self, const GtopPad *output) {
     return factors->lasting;
   factors->lasting = factors->allowed;
   GTOP_EACH (GtopPad, input, output->element->inputs)
-    if (carries (input, output) && input->counters.values[GTOP_BUFFERS] > 0) {
+    if (carries (input, output) && gtop_count (&input->counters, GTOP_BUFFERS) > 0) {
       double ratio = ratio_across (self, input, output),
              supply = look_back (self, input->peer) / MIN (ratio, 1);
       factors->lasting = MIN (factors->lasting, supply);

@@ -40,7 +40,7 @@ G_GNUC_PRINTF (2, 3) static void step (Search *search, const char *format, ...) 
 }
 
 static gboolean flows (const GtopPad *pad) {
-  return pad->counters.values[GTOP_BUFFERS] > 0;
+  return gtop_count (&pad->counters, GTOP_BUFFERS) > 0;
 }
 
 static double ever (const GPtrArray *pads) {

@@ -26,7 +26,7 @@ static void look_at (Findings *found, const GtopModel *model, const GtopSample *
         (element->entity->role == GTOP_ROLE_SOURCE && (element->entity->flags & GTOP_LIVE))))
     return;
   found->has_ends = TRUE;
-  guint64 idle = sample->counters.values[GTOP_IDLE], gap = sample->counters.values[GTOP_GAP];
+  guint64 idle = gtop_count (&sample->counters, GTOP_IDLE), gap = gtop_count (&sample->counters, GTOP_GAP);
   if ((double) MAX (idle, gap) < GTOP_STALL_NS || is_sparse (entry))
     return;
   GtopEntry earlier = *entry; /* a gap must not vouch for itself */
@@ -65,7 +65,7 @@ static gboolean was_paused (const GtopModel *model, const GtopEntry *pad, guint6
   GTOP_EACH (GtopSample, sample, last_tick (model)->samples) {
     const GtopEntry *share = gtop_model_find (model, sample->id);
     if (share && share->entity->kind == GTOP_KIND_SHARE && share->entity->thread == pad->entity->thread)
-      paused += sample->counters.values[GTOP_PAUSED];
+      paused += gtop_count (&sample->counters, GTOP_PAUSED);
   }
   return (double) gtop_minus (gap, paused) < GTOP_STALL_NS;
 }

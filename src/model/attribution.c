@@ -37,8 +37,8 @@ static void attribute_probes (GtopElement *element) {
 static void name_probe_pads (const GtopFigures *figures) {
   GTOP_EACH (GtopPad, pad, figures->pads) {
     GtopElement *element = pad->element;
-    if (pad->counters.values[GTOP_APP] >
-        (element->probe_pad ? element->probe_pad->counters.values[GTOP_APP] : 0))
+    if (gtop_count (&pad->counters, GTOP_APP) >
+        (element->probe_pad ? gtop_count (&element->probe_pad->counters, GTOP_APP) : 0))
       element->probe_pad = pad;
   }
   /* Time at a bin's ghost pad is billed to the element that was pushing. */

@@ -31,9 +31,8 @@ GtopElement *gtop_figures_element (const GtopFigures *self, guint32 id) {
 const GtopHistogram *gtop_element_durations (const GtopElement *self, GtopDurations which) {
   GtopHistogram **place = (GtopHistogram **) &self->durations[which];
   if (!*place) {
-    GtopArena *arena = (GtopArena *) &self->figures->arena;
-    *place = gtop_arena_new (arena, GtopHistogram, 1);
-    **place = gtop_extent_histogram (&self->figures->extent, self->entry, which, arena);
+    *place = gtop_arena_new (self->figures->extent.arena, GtopHistogram, 1);
+    **place = gtop_extent_histogram (&self->figures->extent, self->entry, which);
   }
   return *place;
 }
@@ -140,7 +139,7 @@ static void add_function (GtopFigures *figures, const GtopEntry *entry) {
 }
 
 static void add_span (GtopFigures *figures, const GtopEntry *entry) {
-  GtopHistogram durations = gtop_extent_histogram (&figures->extent, entry, GTOP_PROCTIME, &figures->arena);
+  GtopHistogram durations = gtop_extent_histogram (&figures->extent, entry, GTOP_PROCTIME);
   figures->of_entry[entry->index] = gtop_figures_add_span (figures, entry->entity, &durations);
 }
 
@@ -281,7 +280,7 @@ GtopFigures *gtop_figures_new (const GtopModel *model, GtopScope scope, gboolean
     *lists[i] = gtop_arena_list (&self->arena);
   self->model = model;
   self->scope = scope;
-  self->extent = (GtopExtent){ ticks_of (&self->arena, model, scope), steady_only };
+  self->extent = (GtopExtent){ ticks_of (&self->arena, model, scope), steady_only, &self->arena };
   self->of_entry = gtop_arena_new (&self->arena, gpointer, model->entries->len);
   if (scope == GTOP_SCOPE_RUN)
     self->duration = (double) model->duration_ns;

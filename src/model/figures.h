@@ -132,7 +132,7 @@ static inline gboolean gtop_knows_state (const GtopElement *element, GtopField s
 }
 
 static inline double gtop_value (const GtopCounters *counters, GtopField field) {
-  return (double) counters->values[field];
+  return (double) gtop_count (counters, field);
 }
 
 /* @amount per second of @span. */

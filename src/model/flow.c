@@ -47,8 +47,8 @@ gboolean gtop_pad_is_sparse (const GtopPad *pad) {
 /* A window seldom holds a whole number of gaps, which matters when it holds few. */
 static double span_of_buffers (const GtopPad *pad) {
   double buffers = gtop_value (&pad->counters, GTOP_BUFFERS), gaps = gtop_value (&pad->counters, GTOP_GAPS);
-  double n_gaps = buffers - (pad->counters.values[GTOP_BUFFERS] ==
-                             pad->entry->run.values[GTOP_BUFFERS]); /* the very first has none */
+  double n_gaps = buffers - (gtop_count (&pad->counters, GTOP_BUFFERS) ==
+                             gtop_count (&pad->entry->run, GTOP_BUFFERS)); /* the very first has none */
   double span = pad->element->span, by_gaps = n_gaps > 0 ? gaps / n_gaps * buffers : 0;
   return by_gaps > 0 && fabs (by_gaps - span) < 1.5 * gaps / n_gaps ? by_gaps : span;
 }
@@ -83,7 +83,7 @@ const GPtrArray *gtop_element_rated_pads (const GtopElement *element) {
 GtopPad *gtop_busiest_pad (const GPtrArray *pads) {
   GtopPad *best = NULL;
   GTOP_EACH (GtopPad, pad, pads)
-    if (!best || pad->counters.values[GTOP_BUFFERS] > best->counters.values[GTOP_BUFFERS])
+    if (!best || gtop_count (&pad->counters, GTOP_BUFFERS) > gtop_count (&best->counters, GTOP_BUFFERS))
       best = pad;
   return best;
 }

@@ -35,7 +35,7 @@ void gtop_journal_add_drops (GtopJournal *self, const GtopModel *model) {
   if (!tick)
     return;
   GTOP_EACH (GtopSample, sample, tick->samples) {
-    guint64 dropped = sample->counters.values[GTOP_DROPPED];
+    guint64 dropped = gtop_count (&sample->counters, GTOP_DROPPED);
     const GtopEntry *entry = dropped ? gtop_model_find (model, sample->id) : NULL;
     if (!entry || entry->entity->kind != GTOP_KIND_ELEMENT || ++n_elements > MAX_DROP_LINES)
       continue;

@@ -130,7 +130,8 @@ static const GtopPad *origin_of (const GtopPad *output) {
     const GtopPad *before = NULL;
     GTOP_EACH (GtopPad, input, output->element->inputs)
       if (input->peer && gtop_pad_leads_to (input, output) &&
-          (!before || input->counters.values[GTOP_BUFFERS] > before->counters.values[GTOP_BUFFERS]))
+          (!before ||
+           gtop_count (&input->counters, GTOP_BUFFERS) > gtop_count (&before->counters, GTOP_BUFFERS)))
         before = input->peer;
     if (!before)
       break;
@@ -156,7 +157,7 @@ static Place place_of (const GtopPad *output) {
 
 static void add_copy (GPtrArray *copies, const GtopElement *element, const GtopPad *link,
                       gboolean is_upload) {
-  if (link->entry->run.values[GTOP_BUFFERS] == 0)
+  if (gtop_count (&link->entry->run, GTOP_BUFFERS) == 0)
     return;
   GtopCopy *copy = g_new (GtopCopy, 1);
   *copy = (GtopCopy){ element, link, is_upload, .bytes_per_s = gtop_link_byte_rate (link) };

@@ -94,9 +94,9 @@ static void add_sample (GtopModel *self, const GtopTick *tick, guint place) {
   /* Totals come only after so long that start-up is a small part of them. */
   if ((tick->flags & GTOP_TICK_TOTALS) || gtop_entry_is_steady_in (entry, tick))
     gtop_counters_merge (&entry->steady, &sample->counters);
-  if (sample->counters.values[GTOP_GAP] > 0 && !(tick->flags & GTOP_TICK_TOTALS))
-    entry->gaps[entry->n_gaps++ % GTOP_GAPS_KEPT] = sample->counters.values[GTOP_GAP];
-  if (entry->pipeline && sample->counters.values[GTOP_BUFFERS] > 0 && is_at_sink (entry))
+  if (gtop_count (&sample->counters, GTOP_GAP) > 0 && !(tick->flags & GTOP_TICK_TOTALS))
+    entry->gaps[entry->n_gaps++ % GTOP_GAPS_KEPT] = gtop_count (&sample->counters, GTOP_GAP);
+  if (entry->pipeline && gtop_count (&sample->counters, GTOP_BUFFERS) > 0 && is_at_sink (entry))
     entry->pipeline->has_delivered = TRUE;
 }
 
@@ -113,7 +113,7 @@ static void update_pipeline (GtopEntry *pipeline, const GtopTick *tick) {
   if (!active || (tick->flags & GTOP_TICK_SUSPENDED))
     pipeline->active_since = active ? tick->time_ns : NEVER;
   else if (pipeline->active_since == NEVER)
-    pipeline->active_since = pipeline->run.values[GTOP_SPAN] > tick->duration_ns
+    pipeline->active_since = gtop_count (&pipeline->run, GTOP_SPAN) > tick->duration_ns
                                  ? tick->time_ns
                                  : gtop_minus (tick->time_ns, tick->duration_ns);
   if (!steady || (tick->flags & GTOP_TICK_SUSPENDED))

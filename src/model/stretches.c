@@ -55,15 +55,13 @@ void gtop_stretches_trim (GtopStretches *self, const GtopModel *model) {
       gtop_tick_keep_samples (tick, is_known, model);
 }
 
-GPtrArray *gtop_stretches_figures (const GtopStretches *self, const GtopModel *model) {
-  GPtrArray *all = g_ptr_array_new_with_free_func ((GDestroyNotify) gtop_figures_free);
-  GTOP_EACH (GtopTick, tick, self->ticks) {
-    GtopModel narrowed = *model;
-    GList only = { .data = tick };
-    narrowed.ticks = (GQueue){ &only, &only, 1 };
-    GtopFigures *figures = gtop_figures_new (&narrowed, GTOP_SCOPE_TICK, FALSE);
-    figures->model = model;
-    g_ptr_array_add (all, figures);
-  }
-  return all;
+GtopFigures *gtop_stretches_figures (const GtopStretches *self, guint index, const GtopModel *model) {
+  if (index >= self->ticks->len)
+    return NULL;
+  GtopModel narrowed = *model;
+  GList only = { .data = self->ticks->pdata[index] };
+  narrowed.ticks = (GQueue){ &only, &only, 1 };
+  GtopFigures *figures = gtop_figures_new (&narrowed, GTOP_SCOPE_TICK, FALSE);
+  figures->model = model;
+  return figures;
 }

@@ -15,5 +15,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (GtopStretches, gtop_stretches_free)
 void gtop_stretches_add (GtopStretches *self, const GtopTick *tick);
 /* Call after @model has taken the same tick: lets go of what it has forgotten. */
 void gtop_stretches_trim (GtopStretches *self, const GtopModel *model);
-/* @model has had the same run. Returns: (transfer full): the GtopFigures of each stretch. */
-GPtrArray *gtop_stretches_figures (const GtopStretches *self, const GtopModel *model);
+/* @model has had the same run. Returns: (transfer full) (nullable): NULL past the last stretch. */
+GtopFigures *gtop_stretches_figures (const GtopStretches *self, guint index, const GtopModel *model);

@@ -28,7 +28,7 @@ GtopSummary gtop_summary_of (const GtopFigures *figures) {
     .cpu_limit_pct = process && process->millicores ? process->millicores / 10.0 : NAN,
     .unattributed_pct = 100 * gtop_figures_unattributed_cpu (figures) / span,
     .rss_bytes = gtop_counters_get (counters, GTOP_RSS_BYTES),
-    .not_shown = counters->values[GTOP_UNTRACKED] + counters->values[GTOP_FORGOTTEN] +
+    .not_shown = gtop_count (counters, GTOP_UNTRACKED) + gtop_count (counters, GTOP_FORGOTTEN) +
                  (figures->scope == GTOP_SCOPE_RUN ? figures->model->forgotten : 0),
   };
 }

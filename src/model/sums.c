@@ -1,8 +1,10 @@
 #include "model/sums.h"
 
+#include <string.h>
+
 #define WORD_BITS 32
 #define PREFETCH_AHEAD 6   /* samples */
-#define PREFETCHED_LINES 3 /* they hold the fields of shares and pads */
+#define PREFETCHED_LINES 2 /* they hold the fields of shares and pads */
 #define CACHE_LINE_BYTES 64
 
 static guint count_parts (const GtopExtent *self) {
@@ -41,6 +43,11 @@ static void sum_up (const GtopExtent *self, const GtopEntry *entry, GtopCounters
       gtop_histogram_merge_totals (&sum->latency, &part->latency);
     }
   }
+  if (sum->many) {
+    g_autofree guint64 *owned = sum->many;
+    sum->many =
+        memcpy (gtop_arena_new (self->arena, guint64, GTOP_N_FIELDS), owned, GTOP_N_FIELDS * sizeof *owned);
+  }
 }
 
 void gtop_extent_sum (const GtopExtent *self, const GtopEntry *entry, GtopCounters *sum) {
@@ -59,8 +66,7 @@ static const GtopHistogram *histogram_at (const GtopExtent *self, const GtopEntr
 }
 
 /* All parts are counted into a table, which is several times quicker than merging them two by two. */
-GtopHistogram gtop_extent_histogram (const GtopExtent *self, const GtopEntry *entry, GtopDurations which,
-                                     GtopArena *arena) {
+GtopHistogram gtop_extent_histogram (const GtopExtent *self, const GtopEntry *entry, GtopDurations which) {
   if (count_parts (self) == 1)
     return *histogram_at (self, entry, which, 0);
   GtopHistogram sum = { 0 };
@@ -78,7 +84,7 @@ GtopHistogram gtop_extent_histogram (const GtopExtent *self, const GtopEntry *en
   guint n_bins = 0;
   for (guint word = 0; word < G_N_ELEMENTS (used); word++)
     n_bins += used[word] ? (guint) __builtin_popcount (used[word]) : 0;
-  sum.bins = gtop_arena_new (arena, GtopBin, n_bins);
+  sum.bins = gtop_arena_new (self->arena, GtopBin, n_bins);
   for (guint word = 0; word < G_N_ELEMENTS (used); word++)
     for (guint32 left = used[word]; left; left &= left - 1) {
       guint bucket = word * WORD_BITS + (guint) __builtin_ctz (left);

@@ -131,7 +131,8 @@ static void check_samples (const GtopCensus *self, GtopTick *tick) {
   gtop_tick_keep_samples (tick, is_admitted, self);
   if (self->sizes[TURNED_AWAY] > 0) {
     GtopCounters *process = gtop_tick_counters (tick, GTOP_PROCESS_ID);
-    gtop_counters_put (process, GTOP_UNTRACKED, process->values[GTOP_UNTRACKED] + self->sizes[TURNED_AWAY]);
+    gtop_counters_put (process, GTOP_UNTRACKED,
+                       gtop_count (process, GTOP_UNTRACKED) + self->sizes[TURNED_AWAY]);
   }
 }
 

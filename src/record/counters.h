@@ -71,10 +71,15 @@ typedef enum {
 
 #define GTOP_N_STATES (GTOP_PAUSED + 1)
 
-/* All zeroes means that nothing was measured. */
+/* Enough for a share, a pad or an element. */
+#define GTOP_FEW_FIELDS 9
+
+/* All zeroes means that nothing was measured. An entity has few of the fields, and at thousands of elements
+ * fetching memory is most of the work, so only the known values are kept, in the order of their fields. */
 typedef struct {
   guint64 known; /* a bit per field */
-  guint64 values[GTOP_N_FIELDS];
+  guint64 *many; /* nullable: takes the place of @few once that is too small */
+  guint64 few[GTOP_FEW_FIELDS];
   GtopHistogram proctime, latency; /* of an element */
 } GtopCounters;
 
@@ -82,10 +87,18 @@ static inline gboolean gtop_counters_has (const GtopCounters *self, GtopField fi
   return (self->known >> field & 1) != 0;
 }
 
+static inline const guint64 *gtop_counters_values (const GtopCounters *self) {
+  return self->many ? self->many : self->few;
+}
+
+/* Returns 0 where @field was not measured. */
+guint64 gtop_count (const GtopCounters *self, GtopField field);
 /* Returns NAN where @field was not measured. */
 double gtop_counters_get (const GtopCounters *self, GtopField field);
 /* Marks @field as measured and merges @value into it by the field's rule. */
 void gtop_counters_put (GtopCounters *self, GtopField field, guint64 value);
+/* Gives @field another value, if it was measured. */
+void gtop_counters_replace (GtopCounters *self, GtopField field, guint64 value);
 /* @later covers time after, or beside, that of @self. */
 void gtop_counters_merge (GtopCounters *self, const GtopCounters *later);
 /* The same for all but the histograms. */

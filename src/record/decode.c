@@ -63,13 +63,12 @@ static GtopHistogram get_histogram (Cursor *cursor, GtopBin *bins) {
 static void get_sample (const GtopDecoder *self, Cursor *cursor) {
   GtopBin bins[2][GTOP_BUCKETS];
   GtopSample sample = { .id = (guint32) get_number (cursor) };
-  for (guint64 left = get_number (cursor); left; left &= left - 1) {
-    guint64 value = get_number (cursor);
-    if (__builtin_ctzll (left) < GTOP_N_FIELDS) {
-      sample.counters.known |= left & -left;
-      sample.counters.values[__builtin_ctzll (left)] = value;
-    }
-  }
+  guint64 known = get_number (cursor), values[64];
+  guint n = 0;
+  for (guint64 left = known; left; left &= left - 1)
+    values[n++] = get_number (cursor);
+  sample.counters.known = known & ((G_GUINT64_CONSTANT (1) << GTOP_N_FIELDS) - 1); /* the rest are newer */
+  sample.counters.many = values;
   if (has_more (cursor)) {
     sample.counters.proctime = get_histogram (cursor, bins[0]);
     sample.counters.latency = get_histogram (cursor, bins[1]);

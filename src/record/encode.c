@@ -87,8 +87,9 @@ static void put_sample (GByteArray *out, const GtopSample *sample) {
         most_numbers = 8 + GTOP_N_FIELDS + 2 * (counters->proctime.n_bins + counters->latency.n_bins);
   guint8 *at = g_byte_array_set_size (out, start + most_numbers * MAX_NUMBER_BYTES)->data + start;
   at = write_number (write_number (at, sample->id), counters->known);
+  const guint64 *value = gtop_counters_values (counters);
   for (guint64 left = counters->known; left; left &= left - 1)
-    at = write_number (at, counters->values[__builtin_ctzll (left)]);
+    at = write_number (at, *value++);
   if (counters->proctime.count || counters->latency.count)
     at = write_histogram (write_histogram (at, &counters->proctime), &counters->latency);
   g_byte_array_set_size (out, (guint) (at - out->data));

@@ -2,8 +2,7 @@
 
 static void sample_clear (gpointer data) {
   GtopSample *sample = data;
-  g_free (sample->counters.proctime.bins);
-  g_free (sample->counters.latency.bins);
+  gtop_counters_clear (&sample->counters);
 }
 
 static void init_samples (GtopTick *self) {

@@ -36,6 +36,7 @@ static void member_free (gpointer data) {
   g_hash_table_unref (member->live);
   g_queue_clear (&member->gone_ids);
   g_clear_pointer (&member->process, gtop_entity_unref);
+  gtop_counters_clear (&member->levels);
   g_free (member);
 }
 
@@ -145,11 +146,12 @@ static void translate_process (GtopMerger *self, GtopMember *member, GtopCounter
                                guint64 time_ns) {
   for (guint i = 0; i < G_N_ELEMENTS (process_levels); i++)
     if (gtop_counters_has (counters, process_levels[i]))
-      gtop_counters_put (&member->levels, process_levels[i], counters->values[process_levels[i]]);
-  guint64 span = counters->values[GTOP_SPAN], fresh = gtop_coverage_add (&self->running, time_ns, span);
+      gtop_counters_put (&member->levels, process_levels[i], gtop_count (counters, process_levels[i]));
+  guint64 span = gtop_count (counters, GTOP_SPAN), fresh = gtop_coverage_add (&self->running, time_ns, span);
   for (guint i = 0; i < G_N_ELEMENTS (machine_times) && fresh < span; i++)
-    counters->values[machine_times[i]] =
-        (guint64) ((double) counters->values[machine_times[i]] * (double) fresh / (double) span);
+    gtop_counters_replace (
+        counters, machine_times[i],
+        (guint64) ((double) gtop_count (counters, machine_times[i]) * (double) fresh / (double) span));
 }
 
 void gtop_merger_add (GtopMerger *self, GtopMember *member, GtopTick *tick) {
@@ -201,9 +203,10 @@ static void describe_process (GtopMerger *self, GtopTick *changes) {
 
 static void add_up_levels (const GtopMerger *self, GtopCounters *counters) {
   for (guint i = 0; i < G_N_ELEMENTS (process_levels); i++) {
-    counters->values[process_levels[i]] = 0;
+    guint64 sum = 0;
     GTOP_EACH (GtopMember, member, self->members)
-      counters->values[process_levels[i]] += member->levels.values[process_levels[i]];
+      sum += gtop_count (&member->levels, process_levels[i]);
+    gtop_counters_replace (counters, process_levels[i], sum);
   }
 }
 

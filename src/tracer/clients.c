@@ -22,9 +22,9 @@ static void add_times (GHashTable *clients, const GtopTick *tick, const GPtrArra
       client->runs_thread = TRUE;
     if (!client || !share || entity->kind != GTOP_KIND_SHARE)
       continue;
-    client->wait += (double) gtop_minus (share->values[GTOP_WAIT], share->values[GTOP_APP]);
-    client->runnable += (double) share->values[GTOP_RUNNABLE];
-    client->starved += (double) share->values[GTOP_STARVED];
+    client->wait += (double) gtop_minus (gtop_count (share, GTOP_WAIT), gtop_count (share, GTOP_APP));
+    client->runnable += (double) gtop_count (share, GTOP_RUNNABLE);
+    client->starved += (double) gtop_count (share, GTOP_STARVED);
   }
 }
 

@@ -227,7 +227,7 @@ static guint32 most_owed (const Target *target, const GtopTick *tick, gint64 per
   GTOP_LOCKED;
   GTOP_EACH (GtopCell, cell, target->thread->cells) {
     const GtopCounters *share = gtop_tick_find (tick, cell->id);
-    gint64 spent = share ? (gint64) share->values[GTOP_CPU] : 0,
+    gint64 spent = share ? (gint64) gtop_count (share, GTOP_CPU) : 0,
            owed = spent - period * hits_in (target, cell->node->id);
     cpu_ns -= spent;
     if (spent > 0 && owed > most) {

@@ -89,12 +89,12 @@ static void vary_counter (GRand *chance, const GPtrArray *ticks, guint first, co
   GtopField field = below (chance, GTOP_N_FIELDS);
   for (guint tries = below (chance, 40); tries > 0 && !gtop_counters_has (&sample->counters, field); tries--)
     field = below (chance, GTOP_N_FIELDS);
-  guint64 value = vary (chance, sample->counters.values[field]), how = below (chance, 8);
+  guint64 value = vary (chance, gtop_count (&sample->counters, field)), how = below (chance, 8);
   for (guint i = first; i < ticks->len; i++) {
     GtopCounters *counters = gtop_tick_counters (ticks->pdata[i], sample->id);
     if (how < 2)
       gtop_histogram_add (how ? &counters->proctime : &counters->latency, value, 1 + field);
-    counters->values[field] = 0;
+    gtop_counters_replace (counters, field, 0);
     gtop_counters_put (counters, field, value);
   }
 }

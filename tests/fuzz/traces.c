@@ -20,7 +20,8 @@ static void assert_alike (const GtopTick *a, const GtopTick *b) {
   g_assert_cmpuint (a->samples->len, ==, b->samples->len);
   for (guint i = 0; i < a->samples->len; i++) {
     const GtopSample *x = a->samples->pdata[i], *y = b->samples->pdata[i];
-    g_assert_true (memcmp (x->counters.values, y->counters.values, sizeof x->counters.values) == 0);
+    for (GtopField field = 0; field < GTOP_N_FIELDS; field++)
+      g_assert_cmpuint (gtop_count (&x->counters, field), ==, gtop_count (&y->counters, field));
   }
 }
 

@@ -70,6 +70,12 @@ static Part *element_named (Rig *self, const char *name) {
   return element;
 }
 
+static void clear_times (Part *share) {
+  gtop_counters_clear (&share->each_second);
+  for (GtopField state = 0; state < GTOP_N_STATES; state++)
+    gtop_counters_put (&share->each_second, state, 0);
+}
+
 static Part *share_of (Rig *self, Part *element, Part *thread) {
   g_autofree char *key = g_strdup_printf ("%s on %s", element->entity.name, thread->entity.name);
   Part *share = g_hash_table_lookup (self->by_name, key);
@@ -78,7 +84,7 @@ static Part *share_of (Rig *self, Part *element, Part *thread) {
   share = add_part (self, key, GTOP_KIND_SHARE, "", element);
   share->thread = thread;
   share->entity.thread = thread->entity.id;
-  share->each_second.known = (1 << GTOP_N_STATES) - 1;
+  clear_times (share);
   return share;
 }
 
@@ -164,7 +170,7 @@ void rig_nest (Rig *self, const char *member, const char *bin) {
 }
 
 static void set (GtopCounters *counters, GtopField field, guint64 value) {
-  counters->values[field] = 0;
+  gtop_counters_replace (counters, field, 0);
   gtop_counters_put (counters, field, value);
 }
 
@@ -218,7 +224,7 @@ void rig_gpu (Rig *self, double percent) {
 void rig_clear_times (Rig *self) {
   GTOP_EACH (Part, part, self->parts)
     if (part->entity.kind == GTOP_KIND_SHARE)
-      part->each_second = (GtopCounters){ .known = (1 << GTOP_N_STATES) - 1 };
+      clear_times (part);
 }
 
 static void fill_in_thread (Rig *self, GtopTick *tick, Part *thread) {
@@ -227,7 +233,7 @@ static void fill_in_thread (Rig *self, GtopTick *tick, Part *thread) {
   GTOP_EACH (Part, part, self->parts)
     if (part->entity.kind == GTOP_KIND_SHARE && part->thread == thread) {
       for (GtopField state = 0; state < GTOP_N_STATES; state++)
-        given += part->each_second.values[state];
+        given += gtop_count (&part->each_second, state);
       if (!outlet && part->element->thread && part->element->thread != thread)
         outlet = part;
     }
@@ -244,11 +250,12 @@ static void fill_in_thread (Rig *self, GtopTick *tick, Part *thread) {
 static void add_proctime (Rig *self, GtopTick *tick, Part *element) {
   const Part *input = element->entity.role == GTOP_ROLE_AGGREGATOR ? NULL : element->first_pads[FALSE];
   const Part *pad = input ? input : element->first_pads[TRUE];
-  guint64 buffers = pad ? pad->each_second.values[GTOP_BUFFERS] : 0;
+  guint64 buffers = pad ? gtop_count (&pad->each_second, GTOP_BUFFERS) : 0;
   if (buffers == 0)
     return;
-  const guint64 *times = share_of (self, element, pad->thread)->each_second.values;
-  guint64 busy = times[GTOP_CPU] + times[GTOP_WAIT] + times[GTOP_RUNNABLE];
+  const GtopCounters *times = &share_of (self, element, pad->thread)->each_second;
+  guint64 busy =
+      gtop_count (times, GTOP_CPU) + gtop_count (times, GTOP_WAIT) + gtop_count (times, GTOP_RUNNABLE);
   gtop_histogram_add (&gtop_tick_counters (tick, element->entity.id)->proctime, MAX (busy / buffers, GTOP_US),
                       buffers);
 }
@@ -259,13 +266,14 @@ GtopTick *rig_tick (Rig *self) {
   tick->time_ns = self->time_ns += GTOP_SECOND;
   GTOP_EACH (Part, part, self->parts) {
     GtopCounters *counters = gtop_tick_counters (tick, part->entity.id);
-    guint64 buffers = part->each_second.values[GTOP_BUFFERS];
+    guint64 buffers = gtop_count (&part->each_second, GTOP_BUFFERS);
     g_ptr_array_add (tick->entities, gtop_entity_new (&part->entity));
     gtop_counters_merge (counters, &part->each_second);
     gtop_counters_put (gtop_tick_counters (tick, GTOP_PROCESS_ID), GTOP_CPU,
                        part->entity.id == GTOP_PROCESS_ID || part->entity.kind == GTOP_KIND_ENGINE
                            ? 0
-                           : part->each_second.values[GTOP_CPU] + part->each_second.values[GTOP_WORKER_CPU]);
+                           : gtop_count (&part->each_second, GTOP_CPU) +
+                                 gtop_count (&part->each_second, GTOP_WORKER_CPU));
     if (part->entity.kind == GTOP_KIND_THREAD)
       fill_in_thread (self, tick, part);
     if (part->entity.kind == GTOP_KIND_ELEMENT)

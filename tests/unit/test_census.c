@@ -37,7 +37,7 @@ static void test_one_that_goes_makes_room (void) {
   g_autoptr (GtopTick) read = pass (decoder, second);
   g_assert_cmpuint (read->entities->len, ==, 2);
   g_assert_true (gtop_tick_find (read, 90000) && gtop_tick_find (read, 2) && !gtop_tick_find (read, 90001));
-  g_assert_cmpuint (gtop_tick_find (read, GTOP_PROCESS_ID)->values[GTOP_UNTRACKED], ==, 1);
+  g_assert_cmpuint (gtop_count (gtop_tick_find (read, GTOP_PROCESS_ID), GTOP_UNTRACKED), ==, 1);
 }
 
 static void test_what_a_checkpoint_lacks_has_gone (void) {

@@ -94,7 +94,7 @@ static void test_short_ticks_make_no_spike (void) {
   run (rig, timeline, 2);
   g_autoptr (GtopTick) sliver = rig_tick (rig);
   sliver->time_ns = 2 * GTOP_SECOND + GTOP_MS;
-  gtop_tick_counters (sliver, rig_entity (rig, "sink")->id)->values[GTOP_SPAN] = GTOP_MS;
+  gtop_counters_replace (gtop_tick_counters (sliver, rig_entity (rig, "sink")->id), GTOP_SPAN, GTOP_MS);
   gtop_timeline_add (timeline, sliver);
   g_assert_cmpfloat (whole (timeline, rig, "sink", GTOP_PLOT_RATE).high, ==, 20);
   sliver->flags = GTOP_TICK_RESTART;

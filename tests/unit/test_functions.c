@@ -54,7 +54,7 @@ static void test_sites_become_functions (void) {
   g_assert_cmpstr (function->name, ==, gtop_symbols_missing ? NULL : G_STRFUNC);
   g_assert_cmpstr (function->missing, ==, gtop_symbols_missing);
   g_assert_cmpstr (function->type, ==, "test_functions");
-  g_assert_cmpuint (gtop_tick_find (first, function->id)->values[GTOP_SAMPLES], ==, 7);
+  g_assert_cmpuint (gtop_count (gtop_tick_find (first, function->id), GTOP_SAMPLES), ==, 7);
 
   second->flags = GTOP_TICK_CHECKPOINT;
   add (second, element, 0);
@@ -65,7 +65,7 @@ static void test_sites_become_functions (void) {
   add (last, element, 0);
   add (last, site_at (13, 2, here + 8), 1);
   gtop_namer_apply (namer, last);
-  g_assert_cmpuint (gtop_tick_find (last, function->id)->values[GTOP_SAMPLES], ==, 1);
+  g_assert_cmpuint (gtop_count (gtop_tick_find (last, function->id), GTOP_SAMPLES), ==, 1);
   g_assert_cmpuint (last->entities->len, ==, 2);
   g_assert_cmpuint (((GtopEntity *) last->entities->pdata[1])->flags, ==, GTOP_GONE);
 }
@@ -103,8 +103,8 @@ static void test_usage_agrees_with_rusage (void) {
   g_assert_cmpstr (name, ==, plain_name);
   GtopCounters counters = { 0 };
   gtop_usage_put (&before, &read, &counters);
-  g_assert_cmpuint (counters.values[GTOP_MINOR_FAULTS], >=, PAGES);
-  g_assert_cmpuint (counters.values[GTOP_VOLUNTARY_SWITCHES], >=, 1);
+  g_assert_cmpuint (gtop_count (&counters, GTOP_MINOR_FAULTS), >=, PAGES);
+  g_assert_cmpuint (gtop_count (&counters, GTOP_VOLUNTARY_SWITCHES), >=, 1);
   for (guint i = 0; i < GTOP_N_USAGE; i++)
     g_assert_cmpuint (read.totals[i], <=, after.totals[i]);
 }
@@ -122,8 +122,8 @@ static void test_group_counts_both_or_neither (void) {
   }
   touch_pages ();
   gtop_event_group_put (&group, &counters);
-  g_assert_cmpuint (counters.values[GTOP_BRANCH_MISSES], >=, PAGES);
-  g_assert_cmpuint (counters.values[GTOP_BRANCH_MISSES], <=, counters.values[GTOP_BRANCHES]);
+  g_assert_cmpuint (gtop_count (&counters, GTOP_BRANCH_MISSES), >=, PAGES);
+  g_assert_cmpuint (gtop_count (&counters, GTOP_BRANCH_MISSES), <=, gtop_count (&counters, GTOP_BRANCHES));
 
   int reused = dup2 (STDERR_FILENO, group.events[0].fd);
   gtop_event_group_put (&group, &none);

@@ -49,15 +49,15 @@ static void test_processes_side_by_side (void) {
   g_autoptr (GtopTick) tick = gtop_merger_take (merger, 2 * GTOP_SECOND, 0);
   assert_lists (tick, "2<0 pipeline0;3<2 work;4<0 pipeline0@11;5<4 work;");
   g_assert_cmpuint (((GtopEntity *) tick->entities->pdata[0])->system_id, ==, 10);
-  g_assert_cmpuint (gtop_tick_find (tick, 3)->values[GTOP_BUFFERS], ==, 5);
-  g_assert_cmpuint (gtop_tick_find (tick, 5)->values[GTOP_BUFFERS], ==, 7);
+  g_assert_cmpuint (gtop_count (gtop_tick_find (tick, 3), GTOP_BUFFERS), ==, 5);
+  g_assert_cmpuint (gtop_count (gtop_tick_find (tick, 5), GTOP_BUFFERS), ==, 7);
   g_assert_cmpuint (tick->time_ns, ==, GTOP_SECOND);
   g_assert_cmpuint (tick->duration_ns, ==, 900 * GTOP_MS);
   const GtopCounters *process = gtop_tick_find (tick, GTOP_PROCESS_ID);
-  g_assert_cmpuint (process->values[GTOP_SPAN], ==, 900 * GTOP_MS);
-  g_assert_cmpuint (process->values[GTOP_CORES_IDLE], ==, 900 * GTOP_MS);
-  g_assert_cmpuint (process->values[GTOP_CPU], ==, 550 * GTOP_MS);
-  g_assert_cmpuint (process->values[GTOP_RSS_BYTES], ==, 2000);
+  g_assert_cmpuint (gtop_count (process, GTOP_SPAN), ==, 900 * GTOP_MS);
+  g_assert_cmpuint (gtop_count (process, GTOP_CORES_IDLE), ==, 900 * GTOP_MS);
+  g_assert_cmpuint (gtop_count (process, GTOP_CPU), ==, 550 * GTOP_MS);
+  g_assert_cmpuint (gtop_count (process, GTOP_RSS_BYTES), ==, 2000);
 }
 
 static void test_one_checkpoint_ends_nothing_of_another (void) {

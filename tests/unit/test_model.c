@@ -29,7 +29,8 @@ static void test_window_rolls_and_run_keeps (void) {
 
 static void test_unmeasured_is_unknown (void) {
   g_autoptr (Rig) rig = rig_new ("src ! q ! sink");
-  rig_counters (rig, "sink")->known &= ~(1 << GTOP_DROPPED);
+  gtop_counters_clear (rig_counters (rig, "sink"));
+  gtop_counters_put (rig_counters (rig, "sink"), GTOP_SPAN, GTOP_SECOND);
   rig_run (rig, 2);
   const char *unknown[] = { "mean",    "p99",  "max",     "count",    "max_fps",
                             "latency", "fill", "dropped", "in_flight" };

@@ -86,7 +86,8 @@ static void assert_same_tick (const GtopTick *a, const GtopTick *b) {
   GTOP_EACH (GtopSample, sample, a->samples) {
     const GtopCounters *other = gtop_tick_find (b, sample->id);
     g_assert_cmpuint (sample->counters.known, ==, other->known);
-    g_assert_cmpmem (sample->counters.values, sizeof other->values, other->values, sizeof other->values);
+    for (GtopField field = 0; field < GTOP_N_FIELDS; field++)
+      g_assert_cmpuint (gtop_count (&sample->counters, field), ==, gtop_count (other, field));
     assert_same_histogram (&sample->counters.proctime, &other->proctime);
     assert_same_histogram (&sample->counters.latency, &other->latency);
   }
@@ -153,11 +154,39 @@ static void test_merging (void) {
   gtop_tick_merge (early, late);
   const GtopCounters *merged = gtop_tick_find (early, 5);
   g_assert_true (early->time_ns == 20 && early->duration_ns == 20 && early->flags == 0);
-  g_assert_true (merged->values[GTOP_BUFFERS] == 7 && merged->values[GTOP_GAP] == 4 &&
-                 merged->values[GTOP_IDLE] == 3);
+  g_assert_true (gtop_count (merged, GTOP_BUFFERS) == 7 && gtop_count (merged, GTOP_GAP) == 4 &&
+                 gtop_count (merged, GTOP_IDLE) == 3);
   g_assert_true (isnan (gtop_counters_get (merged, GTOP_BYTES)));
   g_assert_cmpuint (early->entities->len, ==, 1);
   g_assert_cmpstr (((GtopEntity *) early->entities->pdata[0])->name, ==, "new");
+}
+
+/* Against a plain array, with few fields and with many, in any order. */
+static void test_counters_keep_any_fields (void) {
+  g_autoptr (GRand) dice = g_rand_new_with_seed (1);
+  for (guint round = 0; round < 500; round++) {
+    GtopCounters sum = { 0 };
+    guint64 expected[GTOP_N_FIELDS] = { 0 };
+    for (guint i = 0; i < 3; i++) {
+      GtopCounters part = { 0 };
+      for (int n = g_rand_int_range (dice, 0, 2 * GTOP_FEW_FIELDS); n > 0; n--) {
+        GtopField field = g_rand_int_range (dice, 0, GTOP_N_FIELDS);
+        guint64 value = 1 + (guint64) g_rand_int (dice);
+        gboolean is_level = field == GTOP_IDLE || field == GTOP_RSS_BYTES || field == GTOP_UNTRACKED;
+        gtop_counters_put (&part, field, value);
+        expected[field] = is_level            ? value
+                          : field == GTOP_GAP ? MAX (expected[field], value)
+                                              : expected[field] + value;
+      }
+      gtop_counters_merge (&sum, &part);
+      gtop_counters_clear (&part);
+    }
+    for (GtopField field = 0; field < GTOP_N_FIELDS; field++) {
+      g_assert_cmpuint (gtop_count (&sum, field), ==, expected[field]);
+      g_assert_cmpint (gtop_counters_has (&sum, field), ==, expected[field] > 0);
+    }
+    gtop_counters_clear (&sum);
+  }
 }
 
 int main (int argc, char **argv) {
@@ -166,6 +195,7 @@ int main (int argc, char **argv) {
   g_test_add_func ("/record/histogram-edges", test_histogram_edges);
   g_test_add_func ("/record/round-trip-in-any-pieces", test_round_trip_in_any_pieces);
   g_test_add_func ("/record/damage-is-skipped-and-counted", test_damage_is_skipped_and_counted);
+  g_test_add_func ("/record/counters-keep-any-fields", test_counters_keep_any_fields);
   g_test_add_func ("/record/merging", test_merging);
   return g_test_run ();
 }

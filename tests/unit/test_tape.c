@@ -172,7 +172,7 @@ static void test_totals_are_bounded_under_churn (void) {
   g_autoptr (GtopTick) totals = gtop_tape_next (reader);
   g_assert_cmpuint (totals->entities->len, <=, 2 * GTOP_MAX_GONE + 1);
   g_assert_cmpuint (totals->entities->len - 1 +
-                        gtop_tick_find (totals, GTOP_PROCESS_ID)->values[GTOP_FORGOTTEN],
+                        gtop_count (gtop_tick_find (totals, GTOP_PROCESS_ID), GTOP_FORGOTTEN),
                     ==, 20 * totals->time_ns / GTOP_SECOND);
 }
 

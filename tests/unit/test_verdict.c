@@ -258,8 +258,10 @@ static GtopVerdictKind kind_of_short_run (guint64 duration_ns, guint buffers) {
   tick->flags |= GTOP_TICK_LAST;
   tick->time_ns = tick->duration_ns = duration_ns;
   GTOP_EACH (GtopSample, sample, tick->samples) {
-    sample->counters.values[GTOP_SPAN] = MIN (sample->counters.values[GTOP_SPAN], duration_ns);
-    sample->counters.values[GTOP_BLOCKED] = sample->counters.values[GTOP_STARVED] = 0;
+    gtop_counters_replace (&sample->counters, GTOP_SPAN,
+                           MIN (gtop_count (&sample->counters, GTOP_SPAN), duration_ns));
+    gtop_counters_replace (&sample->counters, GTOP_BLOCKED, 0);
+    gtop_counters_replace (&sample->counters, GTOP_STARVED, 0);
   }
   gtop_model_apply (rig_model (rig), tick);
   return rig_verdict (rig)->kind;

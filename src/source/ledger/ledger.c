@@ -195,9 +195,9 @@ static void tell_thread (GtopRunner *self, GtopTick *tick) {
     describe (&self->stand_in, tick);
     describe (&self->share, tick);
     gtop_counters_put (gtop_tick_counters (tick, self->stand_in.now.id), GTOP_SPAN,
-                       self->counters.values[GTOP_SPAN]);
+                       gtop_count (&self->counters, GTOP_SPAN));
     gtop_counters_put (gtop_tick_counters (tick, self->share.now.id), GTOP_CPU,
-                       self->counters.values[GTOP_CPU]);
+                       gtop_count (&self->counters, GTOP_CPU));
   }
   tell_runner (self, tick);
 }
