@@ -213,7 +213,7 @@ void gtop_collector_sample (gboolean is_wanted) {
 }
 
 void gtop_collector_flush (void) {
-  if (gtop_tracer.forked)
+  if (gtop_is_forked ())
     return;
   gint64 start_us = g_get_monotonic_time ();
   SHARED_LOCKED;
@@ -229,7 +229,7 @@ void gtop_collector_flush (void) {
 }
 
 void gtop_collector_finish (void) {
-  if (gtop_tracer.forked)
+  if (gtop_is_forked ())
     return;
   gint64 deadline_us = g_get_monotonic_time () + FINISH_TIMEOUT_US;
   SHARED_LOCKED;

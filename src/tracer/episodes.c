@@ -129,7 +129,8 @@ static gboolean judge_thread (GtopThread *thread, guint64 until) {
   gsize raised = GTOP_ACQUIRE (flight->n_alarms);
   flight->n_judged = MAX (flight->n_judged, gtop_minus (raised, GTOP_ALARMS / 2));
   for (; flight->n_judged < raised; flight->n_judged++) {
-    GtopAlarm alarm = flight->alarms[flight->n_judged % GTOP_ALARMS];
+    GtopAlarm alarm; /* its thread goes on adding drops to it */
+    gtop_ring_read (&flight->alarms[flight->n_judged % GTOP_ALARMS], sizeof alarm, &alarm);
     if (alarm.at > until)
       return FALSE;
     judge (&alarm, thread);

@@ -19,14 +19,18 @@ void gtop_ring_put (gpointer ring, gsize *count, guint capacity, guint item_size
   GTOP_PUBLISH (*count, *count + 1);
 }
 
+void gtop_ring_read (gconstpointer slot, guint item_size, gpointer item) {
+  for (gsize i = 0; i < item_size / sizeof (Word); i++)
+    ((Word *) item)[i] = GTOP_ACQUIRE (((const Word *) slot)[i]);
+}
+
 GArray *gtop_ring_copy (gconstpointer ring, const gsize *count, guint capacity, guint item_size,
                         gboolean is_still) {
-  gsize before = GTOP_ACQUIRE (*count), n = MIN (before, capacity), words = item_size / sizeof (Word);
+  gsize before = GTOP_ACQUIRE (*count), n = MIN (before, capacity);
   GArray *copy = g_array_set_size (g_array_new (FALSE, FALSE, item_size), n);
   for (gsize i = 0; i < n; i++)
-    for (gsize j = 0; j < words; j++)
-      ((Word *) copy->data)[i * words + j] =
-          GTOP_ACQUIRE (((const Word *) ring)[(before - n + i) % capacity * words + j]);
+    gtop_ring_read ((const char *) ring + (before - n + i) % capacity * item_size, item_size,
+                    copy->data + i * item_size);
   gsize written = GTOP_LOAD (*count) - before + !is_still; /* one more may be half written */
   gsize spoilt = MIN (n, gtop_minus (written, capacity - n));
   return spoilt ? g_array_remove_range (copy, 0, spoilt) : copy;

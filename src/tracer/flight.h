@@ -69,6 +69,8 @@ void gtop_flight_mark_long (GtopFlight *self, int tid, GtopMark mark, guint64 le
 
 /* Writes the next of a ring of @capacity items, each a whole number of 32-bit words. */
 void gtop_ring_put (gpointer ring, gsize *count, guint capacity, guint item_size, gconstpointer item);
+/* Copies one that its thread may be writing to. */
+void gtop_ring_read (gconstpointer slot, guint item_size, gpointer item);
 /* Returns: (transfer full): the items that were not overwritten meanwhile, oldest first. */
 GArray *gtop_ring_copy (gconstpointer ring, const gsize *count, guint capacity, guint item_size,
                         gboolean is_still);

@@ -43,7 +43,7 @@ static void note_loop_output (GtopThread *thread, const GtopRoute *route, guint 
 static void note_memory (GtopPort *port, GstBuffer *buffer) {
   const GstAllocator *allocator =
       gst_buffer_n_memory (buffer) > 0 ? gst_buffer_peek_memory (buffer, 0)->allocator : NULL;
-  if (allocator && g_strcmp0 (allocator->mem_type, GTOP_LOAD (port->memory)) != 0)
+  if (allocator && g_strcmp0 (allocator->mem_type, GTOP_ACQUIRE (port->memory)) != 0)
     GTOP_PUBLISH (port->memory, g_intern_string (allocator->mem_type));
 }
 
@@ -245,7 +245,7 @@ static void on_pull_post (GObject *tracer, guint64 now, GstPad *pad, GstBuffer *
 /* Events and queries are rare, so they look their element up. Time in a ghost pad stays with the caller. */
 static void enter_pad (GtopThread *thread, guint64 now, GstPad *key, GtopFrameKind kind, const GtopPort *port,
                        gboolean downstream, gboolean is_serialized) {
-  GtopNode *node = port && !port->is_proxy ? port->node : NULL;
+  GtopNode *node = gtop_real_node (port);
   gtop_routes_tidy (thread);
   gtop_thread_close_slice (thread, now);
   GtopCell *cell = !node           ? NULL
@@ -260,18 +260,20 @@ static void enter_pad (GtopThread *thread, guint64 now, GstPad *key, GtopFrameKi
 /* What an event tells about the pipeline, whichever thread sends it. */
 static void read_event (GstPad *pad, GstPad *peer, GstEvent *event) {
   if (GST_EVENT_TYPE (event) == GST_EVENT_LATENCY) {
-    GtopNode *node = gtop_port_of (pad)->node;
+    GtopNode *node = gtop_real_node (gtop_port_of (pad));
     GstClockTime latency;
     gst_event_parse_latency (event, &latency);
     if (node && node->role == GTOP_ROLE_SINK)
       GTOP_STORE (node->latency_ms, (guint32) (latency / GST_MSECOND));
-  } else if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP && peer && gtop_port_of (peer)->node) {
-    __atomic_add_fetch (&gtop_port_of (peer)->node->flushes, 1, __ATOMIC_RELAXED);
+  } else if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP && peer) {
+    GtopNode *node = gtop_real_node (gtop_port_of (peer));
+    if (node)
+      __atomic_add_fetch (&node->flushes, 1, __ATOMIC_RELAXED);
   }
 }
 
 static void on_event_pre (GObject *tracer, guint64 now, GstPad *pad, GstEvent *event) {
-  if (gtop_tracer.forked)
+  if (gtop_is_forked ())
     return;
   g_autoptr (GstPad) peer = gst_pad_get_peer (pad);
   GstEventType type = GST_EVENT_TYPE (event);

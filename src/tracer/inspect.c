@@ -12,8 +12,8 @@ static void set_description (GtopEntity **slot, const GtopEntity *draft) {
   GTOP_LOCKED;
   if (*slot && gtop_entity_equal (*slot, draft))
     return;
-  g_clear_pointer (slot, gtop_entity_unref);
-  *slot = gtop_entity_new (draft);
+  G_GNUC_UNUSED g_autoptr (GtopEntity) former = *slot;
+  GTOP_PUBLISH (*slot, gtop_entity_new (draft));
   GTOP_ADD (gtop_tracer.changes, 1);
 }
 
@@ -101,7 +101,7 @@ static void inspect_pad (const GtopNode *node, GstPad *pad) {
   GtopEntity draft = { .id = port->id,
                        .kind = GTOP_KIND_PAD,
                        .parent = node->id,
-                       .lane = port->lane,
+                       .lane = GTOP_LOAD (port->lane),
                        .flags = pad_flags (pad),
                        .name = GST_OBJECT_NAME (pad) };
   GTOP_STORE (port->has_probes, (draft.flags & GTOP_PROBED) != 0);

@@ -80,7 +80,7 @@ static void on_qos (GtopNode *node, GstMessage *message, guint64 now) {
 
 /* Sees each message again at every enclosing bin. */
 static void on_message (GObject *tracer, guint64 now, GstElement *poster, GstMessage *message) {
-  if (gtop_tracer.forked || !GST_IS_ELEMENT (poster))
+  if (gtop_is_forked () || !GST_IS_ELEMENT (poster))
     return;
   GstMessageType type = GST_MESSAGE_TYPE (message);
   gboolean is_own = GST_MESSAGE_SRC (message) == GST_OBJECT (poster);
@@ -99,7 +99,7 @@ static void on_message (GObject *tracer, guint64 now, GstElement *poster, GstMes
 }
 
 static void on_change_state_pre (GObject *tracer, guint64 now, GstElement *element, GstStateChange change) {
-  GtopNode *node = gtop_tracer.forked ? NULL : gtop_node_of (element);
+  GtopNode *node = gtop_is_forked () ? NULL : gtop_node_of (element);
   if (!node)
     return;
   /* A live stream gives a sink nothing to preroll on, so it announces this change only when the pause is
@@ -121,7 +121,7 @@ static void on_change_state_pre (GObject *tracer, guint64 now, GstElement *eleme
 
 static void on_change_state_post (GObject *tracer, guint64 now, GstElement *element, GstStateChange change,
                                   GstStateChangeReturn result) {
-  GtopNode *node = gtop_tracer.forked ? NULL : gtop_node_of (element);
+  GtopNode *node = gtop_is_forked () ? NULL : gtop_node_of (element);
   if (!node)
     return;
   if (change == GST_STATE_CHANGE_READY_TO_PAUSED && result == GST_STATE_CHANGE_FAILURE)
@@ -148,5 +148,5 @@ gboolean gtop_lifecycle_hooks_register (GstTracer *tracer) {
   gst_tracing_register_hook (tracer, "element-post-message-pre", G_CALLBACK (on_message));
   gst_tracing_register_hook (tracer, "element-change-state-pre", G_CALLBACK (on_change_state_pre));
   gst_tracing_register_hook (tracer, "element-change-state-post", G_CALLBACK (on_change_state_post));
-  return gtop_tracer.clock_offset != G_MAXUINT64;
+  return GTOP_LOAD (gtop_tracer.clock_offset) != G_MAXUINT64;
 }

@@ -17,9 +17,9 @@ static char untracked_mark; /* its address stands in for the node of an element 
 
 void gtop_objects_init (void) {
   shadow_quark = g_quark_from_static_string ("gst-top-shadow");
-  gtop_tracer.nodes = g_ptr_array_new ();
   gtop_tracer.ports = g_ptr_array_new ();
   gtop_tracer.threads = g_ptr_array_new ();
+  GTOP_PUBLISH (gtop_tracer.nodes, g_ptr_array_new ()); /* any thread's span looks at it */
 }
 
 guint32 gtop_next_id (void) {
@@ -86,7 +86,7 @@ void gtop_node_unref (gpointer self) {
 }
 
 static void element_finalized (gpointer data) {
-  if (gtop_tracer.forked)
+  if (gtop_is_forked ())
     return;
   GTOP_LOCKED;
   if (data == &untracked_mark) {
@@ -152,7 +152,7 @@ void gtop_port_unref (gpointer self) {
 }
 
 static void pad_finalized (gpointer data) {
-  if (gtop_tracer.forked)
+  if (gtop_is_forked ())
     return;
   GtopPort *self = data;
   GTOP_LOCKED;

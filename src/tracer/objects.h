@@ -96,6 +96,10 @@ extern GtopTracerState gtop_tracer;
 
 #define GTOP_LOCKED G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&gtop_tracer.lock)
 
+static inline gboolean gtop_is_forked (void) {
+  return GTOP_ACQUIRE (gtop_tracer.forked);
+}
+
 static inline guint64 gtop_now (void) {
   return gtop_clock_ns (CLOCK_MONOTONIC) - GTOP_LOAD (gtop_tracer.clock_offset);
 }
@@ -107,6 +111,12 @@ guint32 gtop_next_id (void);
  * Returns: (transfer none): gtop_node_of gives NULL past the limit on elements. */
 GtopNode *gtop_node_of (GstElement *element);
 GtopPort *gtop_port_of (GstPad *pad);
+
+/* For use without the lock, since a pad can be added to its element at any time. @port is nullable.
+ * Returns: (transfer none) (nullable): NULL for a ghost pad too. */
+static inline GtopNode *gtop_real_node (const GtopPort *port) {
+  return port && !port->is_proxy ? GTOP_ACQUIRE (port->node) : NULL;
+}
 
 /* How the collector reaches an element. One that stops waits for the loan to end, so that the last reference
  * is never the collector's, and the program's clean-up runs when and where the program expects. */

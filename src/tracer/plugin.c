@@ -85,7 +85,7 @@ static void start_collector (void) {
 /* The child has none of the other threads, and may have inherited their locks and half of their work. Only
  * where nothing had been traced yet, as in a daemon or a pool of workers, is there none of either. */
 static void after_fork_in_child (gboolean was_at_rest) {
-  may_resume = gtop_tracer.forked
+  may_resume = gtop_is_forked ()
                    ? may_resume
                    : was_at_rest && gtop_tracer.nodes->len == 0 && gtop_tracer.threads->len == 0;
   gtop_tracer.forked = TRUE;
@@ -101,7 +101,7 @@ static void resume_after_fork (GObject *tracer, guint64 now, GstElement *element
   start_collector ();
   if (first_settings.dir)
     record_in (first_settings.dir, first_settings.interval_s);
-  gtop_tracer.forked = FALSE;
+  GTOP_PUBLISH (gtop_tracer.forked, FALSE);
 }
 
 static void flush_on_stop (GObject *tracer, guint64 now, GstElement *element, GstStateChange change,
@@ -184,7 +184,9 @@ static gboolean attach (int fd, guint64 interval_ns) {
 
 static const char *running_element (void) {
   const GtopNode *node = gtop_thread ? gtop_thread->cell->node : NULL;
-  return node && node->description ? node->description->name : NULL;
+  const GtopEntity *description =
+      node ? GTOP_ACQUIRE (node->description) : NULL; /* a crash may hold the lock */
+  return description ? description->name : NULL;
 }
 
 G_MODULE_EXPORT const GtopControl gtop_control = { attach, gtop_collector_finish, running_element,

@@ -66,7 +66,8 @@ static void on_signal (int number, siginfo_t *info, void *context) {
   if (g_atomic_int_get (&self->tid) == tid && self->written - GTOP_ACQUIRE (self->taken) < RING_HITS) {
     const GtopThread *thread = self->thread;
     self->ring[self->written % RING_HITS] =
-        (GtopHit){ address_in (context), thread && !thread->ended_at ? GTOP_LOAD (thread->cell) : NULL };
+        (GtopHit){ address_in (context),
+                   thread && !GTOP_LOAD (thread->ended_at) ? GTOP_LOAD (thread->cell) : NULL };
     GTOP_PUBLISH (self->written, self->written + 1);
   }
   g_atomic_int_add (&self->handlers, -1);

@@ -109,10 +109,6 @@ static GtopPort *find_feeder (GstPad *output, const GtopPort *port) {
   return input ? g_atomic_rc_box_acquire (gtop_port_of (input)) : NULL;
 }
 
-static GtopNode *real_node (const GtopPort *port) {
-  return port && !port->is_proxy ? port->node : NULL;
-}
-
 static void describe_callee (GtopRoute *self, const GtopNode *node) {
   if (self->pulls) {
     gboolean waits_for_input =
@@ -138,14 +134,14 @@ static GtopRoute *route_new (GtopThread *thread, GstPad *pad, GstPad *peer) {
   self->pulls = GST_PAD_IS_SINK (pad);
   self->near = g_atomic_rc_box_acquire (gtop_port_of (pad));
   self->far = peer ? g_atomic_rc_box_acquire (gtop_port_of (peer)) : NULL;
-  if (real_node (self->near)) {
+  if (gtop_real_node (self->near)) {
     GtopNode *node = self->near->node;
     self->caller = gtop_thread_cell (thread, node);
     self->from_source = node->role == GTOP_ROLE_SOURCE;
     self->from_queue = node->role == GTOP_ROLE_QUEUE;
     self->feeder = self->pulls ? NULL : find_feeder (pad, self->near);
   }
-  if (real_node (self->far)) {
+  if (gtop_real_node (self->far)) {
     self->callee = gtop_thread_cell (thread, self->far->node);
     describe_callee (self, self->far->node);
   } else if (peer && !self->far->is_proxy) {

@@ -49,7 +49,7 @@ static GQueue books; /* under the tracer's lock */
 
 static void thread_exiting (gpointer book) {
   own_book = NULL;
-  if (gtop_tracer.forked)
+  if (gtop_is_forked ())
     return;
   GTOP_LOCKED;
   ((Book *) book)->has_ended = TRUE;
@@ -67,7 +67,7 @@ static void site_free (gpointer data) {
 
 /* Returns NULL where the plugin is loaded but not tracing. */
 static Book *open_book (void) {
-  if (!gtop_tracer.nodes || gtop_tracer.forked)
+  if (!GTOP_ACQUIRE (gtop_tracer.nodes) || gtop_is_forked ())
     return NULL;
   Book *book = own_book = g_new0 (Book, 1);
   book->tid = gtop_proc_own_tid ();
@@ -94,7 +94,7 @@ static void drop_retired (Book *book) {
 
 __attribute__ ((noinline)) static Site *add_site (Book *book, Site *outer, GtopNode *node, const char *name) {
   gboolean can_drop = book->depth == 0 && GTOP_LOAD (book->has_retired);
-  if (gtop_tracer.forked || (book->is_full && !can_drop))
+  if (gtop_is_forked () || (book->is_full && !can_drop))
     return NULL;
   GTOP_LOCKED;
   if (can_drop && book->sites->len >= MAX_SITES)
@@ -135,11 +135,11 @@ static inline Site *find_site (Book *book, const char *name) {
 static inline void note (Book *book, Site *site, guint64 end, guint64 length, GtopSliceKind kind) {
   Recent *slot = &book->recent[book->n_recent % RECENT_SPANS];
   gtop_tally_add (&site->durations, length, 1);
-  GTOP_STORE (slot->end, end);
-  GTOP_STORE (slot->length, length);
-  GTOP_STORE (slot->site, site->description->id);
-  GTOP_STORE (slot->depth, book->depth);
-  GTOP_STORE (slot->kind, kind);
+  GTOP_PUBLISH (slot->end, end);
+  GTOP_PUBLISH (slot->length, length);
+  GTOP_PUBLISH (slot->site, site->description->id);
+  GTOP_PUBLISH (slot->depth, book->depth);
+  GTOP_PUBLISH (slot->kind, kind);
   GTOP_PUBLISH (book->n_recent, book->n_recent + 1);
 }
 

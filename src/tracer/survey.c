@@ -218,7 +218,6 @@ static void collect_process (GtopSurvey *self, GtopTick *tick, guint64 elapsed) 
   gtop_counters_put (counters, GTOP_SPAN, elapsed);
   gtop_counters_put (counters, GTOP_CPU,
                      gtop_advance (&self->reported_cpu, gtop_clock_ns (CLOCK_PROCESS_CPUTIME_ID)));
-  gtop_counters_put (counters, GTOP_UNTRACKED, GTOP_LOAD (gtop_tracer.untracked));
   if (idle)
     gtop_counters_put (counters, GTOP_CORES_IDLE, gtop_advance (&self->reported_idle, idle));
   if (gtop_proc_rss_bytes (&rss))
@@ -265,6 +264,7 @@ GtopTick *gtop_survey_tick (GtopSurvey *self, guint flags) {
     GTOP_LOCKED;
     collect_nodes (self, tick, now);
     collect_ports (self, tick, now);
+    gtop_counters_put (gtop_tick_counters (tick, GTOP_PROCESS_ID), GTOP_UNTRACKED, gtop_tracer.untracked);
     /* Figures cover the time since streaming began, not the loading of plugins before it. */
     if (gtop_tracer.first_thread_at)
       tick->duration_ns = gtop_minus (now, MAX (self->last_tick_at, gtop_tracer.first_thread_at));

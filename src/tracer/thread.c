@@ -13,7 +13,7 @@ _Thread_local GtopThread *gtop_thread;
 static _Thread_local gboolean past_limit;
 
 static void thread_exiting (gpointer unused) {
-  if (past_limit && !gtop_tracer.forked) {
+  if (past_limit && !gtop_is_forked ()) {
     GTOP_LOCKED;
     gtop_tracer.untracked--;
   }
@@ -45,7 +45,7 @@ void gtop_thread_unref (gpointer self) {
 }
 
 GtopThread *gtop_thread_begin (guint64 now) {
-  if (gtop_thread || past_limit || gtop_tracer.forked)
+  if (gtop_thread || past_limit || gtop_is_forked ())
     return gtop_thread;
   g_private_set (&exit_notice, &exit_notice);
   GTOP_LOCKED;
@@ -146,7 +146,7 @@ static void bill_visited (GtopThread *self) {
 }
 
 static void task_finalized (gpointer data) {
-  if (gtop_tracer.forked)
+  if (gtop_is_forked ())
     return;
   GtopThread *self = data;
   GTOP_LOCKED;
