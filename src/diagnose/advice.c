@@ -140,8 +140,8 @@ static double advise_queue (GtopVerdict *verdict, const GtopLimit *limit, const 
   GTOP_EACH (GtopPad, output, load->stage->owner->outputs)
     try_splits (&split, output);
   split.best_cost = MAX (split.best_cost, gtop_stage_gl_wait (load->stage));
-  double gain = MIN (split.total / split.best_cost / load->load,
-                     MIN (elsewhere->gain, gtop_loads_core_gain (limit->loads)));
+  double alone = split.total / split.best_cost / load->load;
+  double gain = MIN (alone, MIN (elsewhere->gain, gtop_loads_core_gain (limit->loads)));
   gain = MIN (gain, gtop_graph_device_gain (limit->loads->graph, NULL));
   gboolean is_overlapped = overlapped > 0.1 * own_total;
   if (!split.best ||
@@ -149,8 +149,9 @@ static double advise_queue (GtopVerdict *verdict, const GtopLimit *limit, const 
     return 0;
 
   const GtopElement *before = split.best->element, *after = split.best->peer->element;
+  /* Where there is room to run ahead, the two halves will, and take their cores meanwhile. */
   gboolean is_certain = elsewhere->is_certain && !is_overlapped && !may_hit_device (limit, gain) &&
-                        !would_crowd_cores (limit, gain);
+                        !would_crowd_cores (limit, limit->loads->runs_ahead ? alone : gain);
   g_autofree char *outcome =
       is_certain ? g_strdup_printf (": about %s", gtop_limit_rate (limit, limit->rate * gain).text)
                  : g_strdup ("");

@@ -85,6 +85,7 @@ GtopLoads *gtop_loads_new (const GtopGraph *graph) {
     /* A stage that is flat out while its queue drains will be the limit once the queue is empty. */
     if (busy < SATURATED)
       passing = MIN (passing, 1);
+    self->runs_ahead |= busy >= SATURATED && passing < SATURATED;
     GtopLoad load = { .stage = stage,
                       .load = MIN (busy, 1) * passing,
                       .scale = passing / graph->span / MAX (busy, 1) };

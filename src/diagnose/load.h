@@ -16,8 +16,9 @@ typedef struct {
   const GtopGraph *graph;
   GArray *loads; /* of GtopLoad, largest first */
   GtopPace *pace;
-  double cores_used; /* by this graph, at the rate that reaches the sinks */
-  double cores_free; /* NAN where unknown */
+  double cores_used;   /* by this graph, at the rate that reaches the sinks */
+  double cores_free;   /* NAN where unknown */
+  gboolean runs_ahead; /* a stage is flat out, though what follows takes less */
 } GtopLoads;
 
 GtopLoads *gtop_loads_new (const GtopGraph *graph);

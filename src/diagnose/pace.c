@@ -40,11 +40,16 @@ static double slowest_input (GtopPace *self, const GtopElement *aggregator) {
 /* An aggregator has a queue for each input. Their buffers differ, so they are compared by the media in
  * them. */
 static double aggregator_ratio (GtopPace *self, const GtopPad *input, const GtopPad *output) {
-  double slowest = slowest_input (self, input->element), own = gtop_pad_speed (input);
-  /* A mixer that is never short of input can be behind all of them. A muxer's output tells no speed. */
-  gboolean is_behind = gtop_stage_has_backlog (output->stage) && output->entity->type &&
-                       g_str_has_suffix (output->entity->type, "/x-raw");
-  double ratio = (is_behind ? gtop_pad_speed (output) : fmax (slowest, gtop_pad_speed (output))) / own;
+  /* A mixer can be behind all its inputs, though not while it waits for one. A muxer's output tells no
+   * speed. */
+  gboolean is_mixer = output->stage && !isnan (gtop_pad_speed (output)) && output->entity->type &&
+                      g_str_has_suffix (output->entity->type, "/x-raw");
+  double keeping_up = is_mixer ? gtop_stage_fraction (output->stage, GTOP_STARVED) : 1;
+  double skipped =
+      gtop_value (&input->element->counters, GTOP_DROPPED) / gtop_value (&output->counters, GTOP_BUFFERS);
+  double ratio =
+      fmax (keeping_up * slowest_input (self, input->element), gtop_pad_speed (output) * (1 + skipped)) /
+      gtop_pad_speed (input);
   return ratio > 0 && (1 - ratio) * gtop_value (&input->counters, GTOP_BUFFERS) >= COUNT_SLACK ? ratio : 1;
 }
 

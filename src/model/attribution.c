@@ -74,6 +74,14 @@ static double time_held (const GtopShare *share) {
   return share->times.in[GTOP_WAIT] + share->times.in[GTOP_BLOCKED];
 }
 
+/* Whether most buffers now stay for a whole turn longer than the quickest ever did: they wait inside.
+ */
+static gboolean has_standing_queue (const GtopElement *element, const GtopPad *input) {
+  return gtop_histogram_quantile (gtop_element_durations (element, GTOP_LATENCY), 0.25) -
+             gtop_histogram_quantile (&element->entry->run.latency, 0) >
+         GTOP_SECOND / gtop_pad_rate (input);
+}
+
 /* Whether the thread that feeds @input would go faster if this element let it. */
 static gboolean is_kept_waiting (const GtopShare *input, const GtopPad *pad) {
   const GtopTimes *stage = &input->stage->times;
@@ -83,7 +91,10 @@ static gboolean is_kept_waiting (const GtopShare *input, const GtopPad *pad) {
   /* A live source still rests while the element's inside fills, but is already behind. */
   gboolean is_behind =
       idle_elsewhere < time_held (input) && gtop_pad_rate (pad) < 0.95 * gtop_pad_nominal_rate (pad);
-  return time_held (input) > INPUT_WAITS * running && (idle_elsewhere < 2 * NOTABLE * running || is_behind);
+  /* A short wait can be just what a hand-over takes. */
+  gboolean waits = time_held (input) > INPUT_WAITS * running ||
+                   (time_held (input) > NOTABLE * running && has_standing_queue (input->element, pad));
+  return waits && (idle_elsewhere < 2 * NOTABLE * running || is_behind);
 }
 
 /* With no limit on its input, a saturated element keeps nobody waiting: buffers pile up inside it. */

@@ -84,6 +84,41 @@ static void test_prediction_after_a_mixer_that_is_behind (void) {
   assert_rate (best_advice (rig)->predicted_rate, 30);
 }
 
+/* At first the mixer waited for its inputs, as there was room after it. */
+static void test_prediction_after_a_mixer_that_has_fallen_behind (void) {
+  for (guint starved_ms = 0; starved_ms <= 600; starved_ms += 200) {
+    g_autoptr (Rig) rig = rig_new ("src ! mix ! q ! a ! b ! sink  src2 ! mix");
+    rig_rate (rig, 40);
+    rig_link_rate (rig, "src", "mix", 70);
+    rig_link_rate (rig, "src2", "mix", 60);
+    rig_link_rate (rig, "mix", "q", 40 + starved_ms / 50);
+    rig_spend (rig, "src", GTOP_WAIT, 1000);
+    rig_spend (rig, "src2", GTOP_WAIT, 1000);
+    rig_spend (rig, "q", GTOP_BLOCKED, 1000 - starved_ms);
+    rig_spend (rig, "a", GTOP_WAIT, 500);
+    rig_spend (rig, "b", GTOP_WAIT, 500);
+    assert_rate (best_advice (rig)->predicted_rate, 60);
+    g_assert_cmpuint (rig_verdict (rig)->rival_id, ==, 0);
+  }
+}
+
+static void test_no_number_where_running_ahead_would_crowd_cores (void) {
+  for (guint runs_ahead = 0; runs_ahead < 2; runs_ahead++) {
+    g_autoptr (Rig) rig = rig_new ("src ! a ! mix ! sink  src2 ! b ! mix");
+    rig_entity (rig, "process")->millicores = 2000;
+    rig_rate (rig, 40);
+    rig_link_rate (rig, "src2", "b", runs_ahead ? 50 : 40);
+    rig_link_rate (rig, "b", "mix", runs_ahead ? 50 : 40);
+    rig_spend (rig, "src", GTOP_CPU, 500);
+    rig_spend (rig, "a", GTOP_WAIT, 500);
+    rig_spend (rig, "src2", GTOP_WAIT, runs_ahead ? 500 : 400);
+    rig_spend (rig, "b", GTOP_CPU, runs_ahead ? 500 : 400);
+    const GtopAdvice *advice = best_advice (rig);
+    assert_says (advice, runs_ahead ? "thread in two. " : "thread in two: about 50.0 fps");
+    g_assert_cmpint (isnan (advice->predicted_rate) != 0, ==, runs_ahead);
+  }
+}
+
 static void test_lone_slow_element (void) {
   g_autoptr (Rig) rig = rig_new ("src ! decoder ! q ! slow ! sink");
   rig_rate (rig, 20);
@@ -167,6 +202,10 @@ int main (int argc, char **argv) {
   g_test_add_func ("/advice/no-number-for-crowded-cores", test_no_number_for_crowded_cores);
   g_test_add_func ("/advice/prediction-after-a-mixer-that-is-behind",
                    test_prediction_after_a_mixer_that_is_behind);
+  g_test_add_func ("/advice/prediction-after-a-mixer-that-has-fallen-behind",
+                   test_prediction_after_a_mixer_that_has_fallen_behind);
+  g_test_add_func ("/advice/no-number-where-running-ahead-would-crowd-cores",
+                   test_no_number_where_running_ahead_would_crowd_cores);
   g_test_add_func ("/advice/lone-slow-element", test_lone_slow_element);
   g_test_add_func ("/advice/leak-only-what-can-be-dropped", test_leak_only_what_can_be_dropped);
   g_test_add_func ("/advice/edits-keep-the-typed-text", test_edits_keep_the_typed_text);

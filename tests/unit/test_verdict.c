@@ -168,6 +168,26 @@ static void test_device_that_has_just_filled (void) {
   assert_verdict (rig_judge_after (rig, 5), "paced", NULL);
 }
 
+static void test_device_a_little_slower_than_its_feeder (void) {
+  g_autoptr (Rig) rig = flowing ("src ! dev ! sink", 50, FALSE);
+  rig_spend (rig, "src", GTOP_CPU, 910);
+  rig_spend (rig, "dev", GTOP_WAIT, 90);
+  gtop_histogram_add (&rig_counters (rig, "dev")->latency, 30 * GTOP_MS, 50);
+  assert_verdict (rig_judge_after (rig, 3), "cpu", "src");
+  gtop_histogram_clear (&rig_counters (rig, "dev")->latency);
+  gtop_histogram_add (&rig_counters (rig, "dev")->latency, 80 * GTOP_MS, 50);
+  assert_verdict (rig_judge_after (rig, 5), "wait", "dev");
+}
+
+static void test_mixer_that_skips_late_frames (void) {
+  g_autoptr (Rig) rig = flowing ("src ! mix ! sink  src2 ! mix", 20, FALSE);
+  rig_link_rate (rig, "mix", "sink", 10);
+  put (rig, "mix", GTOP_DROPPED, 10);
+  rig_spend (rig, "src", GTOP_WAIT, 1000);
+  rig_spend (rig, "sink", GTOP_CPU, 700);
+  assert_verdict (rig_judge_after (rig, 3), "wait", "src");
+}
+
 static void test_device_before_a_live_mixer (void) {
   g_autoptr (Rig) rig = flowing ("src ! mix ! sink  src2 ! dev ! q ! mix", 30, TRUE);
   rig_entity (rig, "src2")->flags |= GTOP_LIVE;
@@ -292,6 +312,9 @@ int main (int argc, char **argv) {
   g_test_add_func ("/verdict/contention-and-heat", test_contention_and_heat);
   g_test_add_func ("/verdict/async", test_async);
   g_test_add_func ("/verdict/device-that-has-just-filled", test_device_that_has_just_filled);
+  g_test_add_func ("/verdict/device-a-little-slower-than-its-feeder",
+                   test_device_a_little_slower_than_its_feeder);
+  g_test_add_func ("/verdict/mixer-that-skips-late-frames", test_mixer_that_skips_late_frames);
   g_test_add_func ("/verdict/device-before-a-live-mixer", test_device_before_a_live_mixer);
   g_test_add_func ("/verdict/held-back-live-source-is-not-healthy",
                    test_held_back_live_source_is_not_healthy);
