@@ -116,7 +116,7 @@ class Estimates(Case):
                                   + (frame * period_ms * MS if is_clocked else departure + period_ms * MS))
                 yield departure, departure - arrival
 
-        for period_ms in 1000 / 30, 1001 / 30, 20, 100:
+        for period_ms in 1000 / 30, 1001 / 30, 20, 100, 1000 / 17, 80, 1001 / 48, 1024 / 44.1, 200:
             for is_clocked, expected in (True, ("unknown", None)), (False, ("busy", "e")):
                 times = list(passages(period_ms, is_clocked))
                 for verdict in (self.verdict((at, "proctime", ("e", ns)) for at, ns in times),

@@ -10,6 +10,10 @@
 #define MAX_DRIFT_NS (200.0 * GTOP_US)
 /* Work that never varied would not drift either: the proof is a delay that is made up for. */
 #define LEAST_JITTER_NS (5.0 * GTOP_US)
+/* Other rates lie so close together that work is often near one by chance, and more proof is needed. */
+#define MAX_UNUSUAL_DRIFT 3e-4 /* of the time that passes */
+#define LEAST_UNUSUAL_TRIALS 2
+#define LEAST_DURBIN_WATSON 1.3 /* about 2 for delays that are made up for, and 0.6 for those that add up */
 
 /* How late buffer @i is for a beat that began with the first. */
 static double lag_of (const GtopBeat *self, guint i, double period) {
@@ -17,7 +21,7 @@ static double lag_of (const GtopBeat *self, guint i, double period) {
 }
 
 /* A thread wakes late but never early, so the earliest buffer of each half shows where the beat lies. */
-static gboolean keeps_to (const GtopBeat *self, double period) {
+static gboolean keeps_to (const GtopBeat *self, double period, double max_drift) {
   if (fabs (lag_of (self, GTOP_BEAT_BUFFERS - 1, period)) > 2 * period)
     return FALSE;
   double least[] = { INFINITY, INFINITY }, most = 0;
@@ -25,21 +29,51 @@ static gboolean keeps_to (const GtopBeat *self, double period) {
     least[i / HALF] = MIN (least[i / HALF], lag_of (self, i, period));
     most = MAX (most, lag_of (self, i, period));
   }
-  return fabs (least[0] - least[1]) < MAX_DRIFT_NS && most - MAX (least[0], least[1]) > LEAST_JITTER_NS;
+  return fabs (least[0] - least[1]) < max_drift && most - MAX (least[0], least[1]) > LEAST_JITTER_NS;
+}
+
+static gboolean makes_up_for_delays (const GtopBeat *self, double period) {
+  double sum = 0, squares = 0, steps = 0;
+  for (guint i = 1; i < GTOP_BEAT_BUFFERS; i++) {
+    double lag = lag_of (self, i, period), step = lag - lag_of (self, i - 1, period);
+    sum += lag;
+    squares += lag * lag;
+    steps += step * step;
+  }
+  return steps > LEAST_DURBIN_WATSON * (squares - sum * sum / GTOP_BEAT_BUFFERS);
+}
+
+/* A whole or half number of frames a second, its NTSC form, or audio in blocks of 64 samples. */
+static gboolean keeps_to_unusual_rate (const GtopBeat *self) {
+  double rate = (GTOP_BEAT_BUFFERS - 1) * (double) GTOP_SECOND / lag_of (self, GTOP_BEAT_BUFFERS - 1, 0);
+  const double rates[] = { rate < 15 ? round (2 * rate) / 2 : round (rate), 6 * round (rate / 6) / 1.001,
+                           44100 / (64 * round (44100 / rate / 64)),
+                           48000 / (64 * round (48000 / rate / 64)) };
+  for (guint i = 0; i < G_N_ELEMENTS (rates); i++) {
+    double period = GTOP_SECOND / rates[i];
+    if (isnormal (period) &&
+        keeps_to (self, period, MIN (MAX_UNUSUAL_DRIFT * period * GTOP_BEAT_BUFFERS / 2, MAX_DRIFT_NS)) &&
+        makes_up_for_delays (self, period))
+      return TRUE;
+  }
+  return FALSE;
 }
 
 void gtop_beat_add (GtopBeat *self, guint64 time_ns) {
   self->times[self->n_times++] = time_ns;
   if (self->n_times < GTOP_BEAT_BUFFERS)
     return;
-  gboolean is_kept = FALSE;
+  gboolean is_usual = FALSE;
   for (guint i = 0; i < G_N_ELEMENTS (gtop_usual_rates); i++)
-    is_kept |= keeps_to (self, GTOP_SECOND / gtop_usual_rates[i]);
-  self->outcomes = (guint8) (self->outcomes << 1 | is_kept);
+    is_usual |= keeps_to (self, GTOP_SECOND / gtop_usual_rates[i], MAX_DRIFT_NS);
+  self->usual = (guint8) (self->usual << 1 | is_usual);
+  self->unusual = (guint8) (self->unusual << 1 | keeps_to_unusual_rate (self));
   self->n_trials = MIN (self->n_trials + 1, KEPT_TRIALS);
   self->n_times = 0;
 }
 
 gboolean gtop_beat_is_kept (const GtopBeat *self) {
-  return self->outcomes && 2 * (guint) __builtin_popcount (self->outcomes) >= self->n_trials;
+  guint usual = __builtin_popcount (self->usual), unusual = __builtin_popcount (self->unusual);
+  return (usual > 0 && 2 * usual >= self->n_trials) ||
+         (unusual >= LEAST_UNUSUAL_TRIALS && 3 * unusual >= self->n_trials);
 }
