@@ -172,7 +172,7 @@ static double advise_threads (GtopVerdict *verdict, const GtopLimit *limit, cons
   /* 0 is "automatic" to most, but one thread to some: the lack of workers tells which. */
   gboolean has_room = entity->threads > 0 ? entity->threads < cores : !has_workers (element) && cores > 1;
   /* Threads cost more than they save on work that is over in a fraction of a millisecond. */
-  if (limit->kind != GTOP_VERDICT_CPU || !entity->thread_property || !has_room ||
+  if (limit->kind != GTOP_VERDICT_CPU || limit->suspects->len > 0 || !entity->thread_property || !has_room ||
       !(limit->loads->cores_free >= SPARE_CORE) || elsewhere->gain < WORTHWHILE ||
       gtop_is_application_time (element) || gtop_read (element, "mean") < GTOP_MS)
     return 0;
@@ -220,12 +220,17 @@ static void advise_speed_up (GtopVerdict *verdict, const GtopLimit *limit, Bound
   tighten (bound, gtop_graph_device_gain (limit->loads->graph, element), "the %s would be full", "GPU");
 
   GString *text = g_string_new (NULL);
-  if (gtop_is_application_time (element))
+  if (limit->suspects->len > 0)
+    element = limit->suspects->pdata[0];
+  if (!gtop_limit_culprit (limit)) {
+    gtop_append_suspects (g_string_append (text, "Find whether "), limit);
+    g_string_append (text, " is slow, by leaving out one filter at a time, and speed it up");
+  } else if (gtop_is_application_time (element))
     g_string_printf (text, "Move the application's work at %s off the streaming thread, or shorten it",
                      element->label);
   else
     g_string_printf (text, "Speed up %s, or give it less to do", element->label);
-  if (bound->reason && bound->is_certain)
+  if (bound->reason && bound->is_certain && limit->suspects->len == 0)
     g_string_append_printf (text, ": if it took no time, %s, at %s%s", bound->reason,
                             may_hit_device (limit, bound->gain) ? "no more than " : "",
                             gtop_limit_rate (limit, limit->rate * bound->gain).text);
@@ -237,11 +242,18 @@ static void advise_cores (GtopVerdict *verdict, const GtopLimit *limit) {
   GTOP_EACH (GtopElement, element, limit->loads->graph->elements)
     if (gtop_read (element, "cpu") > gtop_read (hungriest, "cpu"))
       hungriest = element;
+  /* The CPU of a software renderer is billed to whoever waits for it. */
+  const char *user = hungriest->label;
+  double cpu = gtop_read (hungriest, "cpu");
+  if (hungriest == limit->element && limit->suspects->len > 0) {
+    hungriest = limit->suspects->pdata[0];
+    user = gtop_limit_culprit (limit) ? hungriest->label : "the renderer";
+  }
   gtop_verdict_advise (
       verdict, "free-cores", hungriest,
       g_strdup_printf ("Give the process more CPU (its affinity, its quota, or fewer programs beside it), or "
                        "cut the work of %s, which uses the most: %s. More threads or queues will not help.",
-                       hungriest->label, gtop_format_percent (gtop_read (hungriest, "cpu")).text));
+                       user, gtop_format_percent (cpu).text));
 }
 
 void gtop_advise (GtopVerdict *verdict, const GtopLimit *limit) {

@@ -169,8 +169,12 @@ static GtopVerdict *judge_limited (const GtopLoads *loads, guint32 favoured_id) 
   limit.kind = find_cause (&limit);
   limit.sink = gtop_graph_sink_after (loads->graph, limit.element, limit.load->stage);
   limit.rate = streaming_rate (loads->graph, limit.sink);
-  GtopVerdict *verdict = gtop_verdict_new (limit.kind, limit.element, limit.sink);
-  verdict->rival_id = limit.rival ? limit.rival->entity->id : 0;
+  g_autoptr (GPtrArray) suspects =
+      gtop_device_suspects (loads->graph, gtop_element_share (limit.element, limit.load->stage));
+  limit.suspects = suspects;
+  const GtopElement *culprit = gtop_limit_culprit (&limit);
+  GtopVerdict *verdict = gtop_verdict_new (culprit ? limit.kind : GTOP_VERDICT_UNKNOWN, culprit, limit.sink);
+  verdict->rival_id = culprit && limit.rival ? limit.rival->entity->id : 0;
   verdict->ceiling = limit.rate / gtop_load_at (loads, 0)->load;
   verdict->text = gtop_explain_limit (&limit, verdict->ceiling);
   gtop_advise (verdict, &limit);

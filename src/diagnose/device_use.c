@@ -2,12 +2,14 @@
 
 #include "model/devices.h"
 #include "model/profile.h"
+#include "record/rates.h"
 
 #include <string.h>
 
 #define NOTABLE 0.1 /* of the time, or of an element's samples */
 #define MIN_SAMPLES 30
 #define SLOWEST_COPY_BYTES_PER_S 50e6
+#define BRISK_COPY_BYTES_PER_S 1e9      /* it leaves little time for anything else */
 #define QUICKEST_CALL_NS (15 * GTOP_US) /* an element that takes less asks nothing of a device */
 
 static gboolean has_device_memory (const GtopElement *element) {
@@ -60,30 +62,87 @@ gboolean gtop_shows_device_work (const GtopDeviceUse *self, const GtopElement *e
          (has_device_memory (element) || (element->is_async && self->load_pct >= GTOP_DEVICE_IN_USE_PCT));
 }
 
-const GtopElement *gtop_device_worker_before (const GtopDeviceUse *self, const GtopElement *element) {
-  const GtopPad *input = gtop_busiest_pad (element->inputs);
-  g_autoptr (GPtrArray) before = input ? gtop_pads_beyond (input, FALSE) : g_ptr_array_new ();
-  GTOP_EACH (GtopPad, pad, before) {
-    if (!gtop_link_has_device_caps (pad) && !gtop_takes_part_in_copy (self, pad->element) &&
-        !gtop_element_passes_through (pad->element))
-      break;
-    if (pad->element->inputs->len > 0 && gtop_shows_device_work (self, pad->element) &&
-        !(gtop_histogram_quantile (&pad->element->counters.proctime, 0.5) < QUICKEST_CALL_NS))
-      return pad->element;
-  }
-  return NULL;
+/* Returns: (transfer container): those that worked on @element's frames while they stayed on the device, the
+ * nearest first. */
+static GPtrArray *workers_before (const GtopDeviceUse *self, const GtopElement *element) {
+  GPtrArray *workers = g_ptr_array_new ();
+  g_autoptr (GPtrArray) reached = g_ptr_array_new ();
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+  g_ptr_array_add (reached, (gpointer) element);
+  g_hash_table_add (seen, (gpointer) element);
+  GTOP_EACH (GtopElement, near, reached)
+    GTOP_EACH (GtopPad, input, near->inputs) {
+      GtopElement *far = input->peer ? input->peer->element : NULL;
+      if (!far ||
+          !(gtop_link_has_device_caps (input->peer) || gtop_takes_part_in_copy (self, far) ||
+            gtop_element_passes_through (far)) ||
+          !g_hash_table_add (seen, far))
+        continue;
+      g_ptr_array_add (reached, far);
+      if (far->inputs->len > 0 && gtop_shows_device_work (self, far) &&
+          !(gtop_histogram_quantile (gtop_element_durations (far, GTOP_PROCTIME), 0.5) < QUICKEST_CALL_NS))
+        g_ptr_array_add (workers, far);
+    }
+  return workers;
+}
+
+/* The bytes that @share's element takes from the device for each second that it waits; NAN if it takes none.
+ */
+static double download_speed (const GtopDeviceUse *self, const GtopShare *share) {
+  GTOP_EACH (GtopCopy, copy, self->copies)
+    if (!copy->is_upload && (copy->element == share->element || copy->begun_by == share->element))
+      return copy->bytes_per_s * self->graph->span / share->times.in[GTOP_WAIT];
+  return NAN;
 }
 
 /* One that merely maps the frames, as an encoder does, has waits of its own. */
-const GtopElement *gtop_awaited_by_download (const GtopDeviceUse *self, const GtopShare *share) {
+gboolean gtop_is_slow_download (const GtopDeviceUse *self, const GtopShare *share) {
   const GtopElement *element = share->element;
-  double wait = share->times.in[GTOP_WAIT] / self->graph->span;
-  GTOP_EACH (GtopCopy, copy, self->copies)
-    if (!copy->is_upload && (copy->begun_by ? copy->begun_by : copy->element) == element &&
-        has_device_memory (element) && !(element->entity->flags & GTOP_HARDWARE) &&
-        wait >= MAX (NOTABLE, copy->bytes_per_s / SLOWEST_COPY_BYTES_PER_S))
-      return gtop_device_worker_before (self, element);
-  return NULL;
+  if (share->times.in[GTOP_WAIT] < NOTABLE * self->graph->span || !has_device_memory (element) ||
+      (element->entity->flags & GTOP_HARDWARE) || !(download_speed (self, share) <= SLOWEST_COPY_BYTES_PER_S))
+    return FALSE;
+  g_autoptr (GPtrArray) workers = workers_before (self, element);
+  return workers->len > 0;
+}
+
+static gboolean keeps_to_a_display (const GtopElement *element) {
+  const GtopPad *input = gtop_busiest_pad (element->inputs);
+  for (guint i = 0; i < G_N_ELEMENTS (gtop_refresh_rates); i++)
+    for (guint periods = 1; periods <= 3; periods++)
+      if (gtop_is_in_step (gtop_shown_rate (input), gtop_refresh_rates[i] / periods))
+        return (element->entity->flags & GTOP_DISPLAY) != 0;
+  return FALSE;
+}
+
+/* GL draws after an element has returned, and whoever next needs the picture waits. */
+static gboolean may_wait_for_drawing (const GtopDeviceUse *self, const GtopShare *share) {
+  const GtopElement *element = share->element;
+  const GtopPad *input = gtop_busiest_pad (element->inputs);
+  double wait_pct = 100 * share->times.in[GTOP_WAIT] / self->graph->span;
+  gboolean outlasts_drawing = self->load_pct >= GTOP_DEVICE_IN_USE_PCT && self->load_pct < 0.5 * wait_pct;
+  return input && input->peer && g_str_has_prefix (gtop_link_memory (input->peer).text, "GL") &&
+         !gtop_element_passes_through (element) && element->app_time < 0.5 * gtop_busy (&element->times) &&
+         !outlasts_drawing && !(download_speed (self, share) >= BRISK_COPY_BYTES_PER_S) &&
+         !keeps_to_a_display (element);
+}
+
+GPtrArray *gtop_device_suspects (const GtopGraph *graph, const GtopShare *share) {
+  if (!share || share->element->is_async || share->times.in[GTOP_WAIT] < share->times.in[GTOP_CPU])
+    return g_ptr_array_new ();
+  g_autoptr (GPtrArray) copies = gtop_figures_copies (graph->figures);
+  GtopDeviceUse use = { graph, copies, gtop_figures_device_load (graph->figures) };
+  if (gtop_is_slow_download (&use, share))
+    return workers_before (&use, share->element);
+  GPtrArray *suspects =
+      may_wait_for_drawing (&use, share) ? workers_before (&use, share->element) : g_ptr_array_new ();
+  if (suspects->len > 0)
+    g_ptr_array_add (suspects, share->element);
+  return suspects;
+}
+
+double gtop_shown_rate (const GtopPad *input) {
+  const GtopElement *sink = input->element;
+  return gtop_pad_rate (input) - gtop_per_second (gtop_value (&sink->counters, GTOP_DROPPED), sink->span);
 }
 
 gboolean gtop_graph_uses_device (const GtopDeviceUse *self) {

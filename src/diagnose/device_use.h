@@ -18,11 +18,13 @@ gboolean gtop_shows_device_work (const GtopDeviceUse *self, const GtopElement *e
 /* The CPU time in which @element was sampled inside a GPU's driver, or reading the clock and yielding for it;
  * 0 where that is little, or was not sampled. */
 double gtop_time_in_driver (const GtopElement *element);
-/* Returns: (nullable): the last element to work on @element's frames while they stayed on the device. */
-const GtopElement *gtop_device_worker_before (const GtopDeviceUse *self, const GtopElement *element);
-/* Returns: (nullable): the element whose work @share waits for, if it is a download far too slow for its
- * bytes. */
-const GtopElement *gtop_awaited_by_download (const GtopDeviceUse *self, const GtopShare *share);
+/* Whether @share is of a download far too slow for its bytes, which thus waits for earlier work. */
+gboolean gtop_is_slow_download (const GtopDeviceUse *self, const GtopShare *share);
+/* A device works after the element that asked for it has returned. @share may be NULL.
+ * Returns: (transfer container): the elements whose work its time may be; none where it is surely its own. */
+GPtrArray *gtop_device_suspects (const GtopGraph *graph, const GtopShare *share);
+/* The frames a second that a sink takes at @input and does not drop. */
+double gtop_shown_rate (const GtopPad *input);
 /* The figures are the process's, and another of its graphs may be the one that uses the device. */
 gboolean gtop_graph_uses_device (const GtopDeviceUse *self);
 /* By how much @graph could speed up before its GPU was full, if @free_of_cost, which may be NULL, took no

@@ -4,6 +4,7 @@
 
 #define SHARER 0.15 /* of a stage's time: worth naming */
 #define MAX_SHARERS 3
+#define MAX_SUSPECTS 5
 #define FEW_BUFFERS 100
 #define NOTABLE_LAG_NS (200.0 * GTOP_MS)
 
@@ -35,9 +36,29 @@ gboolean gtop_is_application_time (const GtopElement *element) {
   return element->app_time > 0.5 * gtop_busy (&element->times);
 }
 
+const GtopElement *gtop_limit_culprit (const GtopLimit *limit) {
+  return limit->suspects->len == 0   ? limit->element
+         : limit->suspects->len == 1 ? limit->suspects->pdata[0]
+                                     : NULL;
+}
+
+void gtop_append_suspects (GString *text, const GtopLimit *limit) {
+  guint n = limit->suspects->len;
+  for (guint i = 0; i < MIN (n, MAX_SUSPECTS); i++)
+    g_string_append_printf (text, "%s%s",
+                            i == 0       ? ""
+                            : i + 1 == n ? " or "
+                                         : ", ",
+                            ((GtopElement *) limit->suspects->pdata[i])->label);
+  if (n > MAX_SUSPECTS)
+    g_string_append_printf (text, " or %u more", n - MAX_SUSPECTS);
+}
+
 static void append_subject (GString *text, const GtopElement *element) {
-  const GtopPad *pad = element->probe_pad;
-  if (!gtop_is_application_time (element))
+  const GtopPad *pad = element ? element->probe_pad : NULL;
+  if (!element)
+    g_string_append (text, "Work on the device");
+  else if (!gtop_is_application_time (element))
     g_string_append (text, element->label);
   else if (pad && gtop_value (&pad->counters, GTOP_APP) > 0.5 * element->app_time)
     g_string_append_printf (text, "The application's probe on %s.%s", pad->element->label, pad->entity->name);
@@ -91,7 +112,14 @@ static void append_cause (GString *text, const GtopLimit *limit) {
   const char *noun = gtop_counts_noun (gtop_pad_counts (gtop_busiest_pad (costed_pads (element))));
   double workers = gtop_value (&element->counters, GTOP_WORKER_CPU),
          in_flight = gtop_element_in_flight (element);
-  if (limit->kind == GTOP_VERDICT_CONTENTION) {
+  if (limit->suspects->len > 0) {
+    g_string_append_printf (text, "%s waits %s a %s for %s the work of ", element->label,
+                            cost_each (element, element->times.in[GTOP_WAIT]).text, noun,
+                            gtop_limit_culprit (limit) ? "the device to finish" : "what may be");
+    gtop_append_suspects (text, limit);
+    if (limit->kind == GTOP_VERDICT_CONTENTION)
+      append_contention (g_string_append (text, ", and "), limit);
+  } else if (limit->kind == GTOP_VERDICT_CONTENTION) {
     append_contention (text, limit);
   } else if (limit->kind == GTOP_VERDICT_BUSY) {
     g_string_append_printf (text, "it takes %s a %s",
@@ -187,7 +215,7 @@ char *gtop_explain_limit (const GtopLimit *limit, double ceiling) {
   const GtopElement *pacer, *element = limit->element;
   double nominal = gtop_pad_nominal_rate (frames_pad (limit->sink)), frames = in_frames (limit, ceiling);
   gtop_loads_pace_gain (limit->loads, &pacer);
-  append_subject (text, element);
+  append_subject (text, gtop_limit_culprit (limit));
   /* A live mixer keeps its own rate by repeating the frames of an input that is late. */
   const GtopPad *own = gtop_busiest_pad (element->outputs);
   if (pacer && own && frames >= 0.97 * nominal && gtop_pad_rate (own) < 0.97 * gtop_pad_nominal_rate (own))

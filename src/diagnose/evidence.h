@@ -9,12 +9,17 @@ typedef struct {
   const GtopLoad *load;
   GtopVerdictKind kind;
   const GtopElement *element;
-  const GtopElement *rival; /* nullable: on another thread, and nearly as slow */
+  const GPtrArray *suspects; /* of GtopElement: those whose work on a device @element's time may be */
+  const GtopElement *rival;  /* nullable: on another thread, and nearly as slow */
   const GtopPad *sink;
   double rate;    /* at @sink */
   double no_core; /* the part of the stage's busy time spent waiting for one */
 } GtopLimit;
 
+/* Returns: (nullable): the element to blame, if that can be told. */
+const GtopElement *gtop_limit_culprit (const GtopLimit *limit);
+/* "a, b or c" */
+void gtop_append_suspects (GString *text, const GtopLimit *limit);
 /* A rate at the sink in words. After a muxer or a payloader it is given in the frames that went into that. */
 GtopText gtop_limit_rate (const GtopLimit *limit, double at_sink);
 /* Whether most of @element's time is the application's. */

@@ -4,6 +4,7 @@
 #include "diagnose/launch_text.h"
 #include "model/devices.h"
 #include "model/profile.h"
+#include "record/rates.h"
 
 #define BUSY_PCT 90
 /* Fractions of the limiting thread's time. */
@@ -11,7 +12,6 @@
 #define WAITS 0.3
 #define ONE_IN_FLIGHT 1.1
 #define SPIN_FILLED 0.7 /* the part of a spin for which the device is at work, at the least */
-#define SNAP_TOLERANCE 0.015
 #define JUST_MISSED 0.6 /* of a refresh period */
 
 typedef struct {
@@ -54,7 +54,7 @@ static const GtopShare *find_submitter (const Case *self) {
     /* An asynchronous element's own thread takes its results away, and does not feed it. */
     gboolean is_fed = !share->element->is_async || share->stage->owner != share->element;
     gboolean uses_device = has_sign ? gtop_shows_device_work (&self->use, share->element) ||
-                                          gtop_awaited_by_download (&self->use, share)
+                                          gtop_is_slow_download (&self->use, share)
                                     : waits_like_device (self, share);
     if (is_fed && uses_device && gtop_share_is_member (share) &&
         (!best || gtop_busy (&share->times) > gtop_busy (&best->times)))
@@ -163,43 +163,6 @@ static void find_sharing (const Case *self, const GtopShare *submitter) {
       ->pipeline = gtop_launch_with_queue (link, "queue");
 }
 
-static void redirect_speed_up (const Case *self, const GtopElement *element) {
-  GPtrArray *list = self->verdict->advice;
-  for (guint i = list->len; i-- > 0;)
-    if (g_str_equal (((GtopAdvice *) list->pdata[i])->action, "speed-up"))
-      g_ptr_array_remove_index (list, i);
-  gtop_verdict_advise (self->verdict, "speed-up", element,
-                       g_strdup_printf ("Speed up %s and what comes before it on the device, or give them "
-                                        "less to do.",
-                                        element->label));
-}
-
-/* A device does its work after the element that asked for it has returned, and whoever next needs the result
- * waits. */
-static void note_deferred_work (const Case *self) {
-  const GtopElement *culprit = gtop_figures_element (self->use.graph->figures, self->verdict->element_id);
-  const GtopShare *share = culprit ? gtop_element_share (culprit, self->limit->stage) : NULL;
-  if (!share || culprit->is_async || share->times.in[GTOP_WAIT] < share->times.in[GTOP_CPU])
-    return;
-  const GtopElement *awaited = gtop_awaited_by_download (&self->use, share);
-  const GtopPad *input = gtop_busiest_pad (culprit->inputs);
-  if (awaited) {
-    g_ptr_array_add (self->verdict->notes,
-                     g_strdup_printf ("That is far too long for a copy: it waits for the device to finish "
-                                      "the work of %s, or of those before it.",
-                                      awaited->label));
-    if (self->verdict->kind != GTOP_VERDICT_CONTENTION)
-      redirect_speed_up (self, awaited);
-  } else if (input && input->peer && g_str_has_prefix (gtop_link_memory (input->peer).text, "GL") &&
-             !gtop_element_passes_through (culprit) &&
-             (awaited = gtop_device_worker_before (&self->use, culprit))) {
-    g_ptr_array_add (self->verdict->notes,
-                     g_strdup_printf ("GL draws after an element has returned, so this may be the work of "
-                                      "%s, or of those before it.",
-                                      awaited->label));
-  }
-}
-
 static void find_copying (const Case *self) {
   const GtopCopy *worst = NULL;
   double time = 0, most = -1, bytes = 0;
@@ -207,7 +170,7 @@ static void find_copying (const Case *self) {
     const GtopCopy *copy = gtop_copy_by (self->use.copies, share->element);
     /* A hardware codec's time is not that of its copy. */
     if (!gtop_takes_part_in_copy (&self->use, share->element) || !gtop_share_is_member (share) ||
-        (share->element->entity->flags & GTOP_HARDWARE) || gtop_awaited_by_download (&self->use, share))
+        (share->element->entity->flags & GTOP_HARDWARE) || gtop_is_slow_download (&self->use, share))
       continue;
     time += gtop_share_work (share);
     if (!copy)
@@ -222,43 +185,38 @@ static void find_copying (const Case *self) {
   g_autofree char *copy = gtop_copy_describe (worst);
   advise (self, "copies", "keep-on-device", worst->element,
           g_strdup_printf (
-              "%s The elements that copy take %s of their thread, for %s/s in all. Keep frames on the "
+              "%s The elements that copy take %s%s of their thread, for %s/s in all. Keep frames on the "
               "device, or make them smaller before they are copied.",
-              copy, percent_of_time (self, time).text, gtop_format_bytes (bytes).text));
-}
-
-static gboolean is_near (double rate, double target) {
-  return fabs (rate - target) <= SNAP_TOLERANCE * target;
+              copy, self->verdict->element ? "" : "up to ", percent_of_time (self, time).text,
+              gtop_format_bytes (bytes).text));
 }
 
 /* No sink tells its display's refresh rate, so it is inferred: frames are shown at just a half or a third of
  * a common one, their work overruns a period by a little, and the sink waits out the rest. */
 static gboolean find_snapping (const Case *self, const GtopPad *input) {
-  static const double refresh_rates[] = { 60, 50, 75, 120, 144 };
   const GtopElement *sink = input->element;
   const GtopShare *share = gtop_element_share (sink, self->limit->stage);
-  double arrived = gtop_pad_rate (input);
-  double shown = arrived - gtop_per_second (gtop_value (&sink->counters, GTOP_DROPPED), sink->span);
+  double shown = gtop_shown_rate (input);
   if (!(sink->entity->flags & GTOP_DISPLAY) || !share || part_of_time (self, own_wait (share)) < NOTABLE ||
-      ((sink->entity->flags & GTOP_SYNCS) && is_near (shown, gtop_pad_nominal_rate (input))) ||
-      is_near (shown, refresh_rates[0]))
+      ((sink->entity->flags & GTOP_SYNCS) && gtop_is_in_step (shown, gtop_pad_nominal_rate (input))) ||
+      gtop_is_in_step (shown, gtop_refresh_rates[0]))
     return FALSE;
   double on_thread = part_of_time (self, gtop_busy (&share->stage->times) - own_wait (share));
   double work = fmax (on_thread, self->use.load_pct / 100) * GTOP_SECOND / shown;
-  for (guint i = 0; i < G_N_ELEMENTS (refresh_rates); i++)
+  for (guint i = 0; i < G_N_ELEMENTS (gtop_refresh_rates); i++)
     for (guint periods = 2; periods <= 3; periods++) {
-      double period = GTOP_SECOND / refresh_rates[i], deadline = (periods - 1) * period;
-      if (!is_near (shown, refresh_rates[i] / periods) || work < deadline ||
+      double period = GTOP_SECOND / gtop_refresh_rates[i], deadline = (periods - 1) * period;
+      if (!gtop_is_in_step (shown, gtop_refresh_rates[i] / periods) || work < deadline ||
           work > deadline + JUST_MISSED * period)
         continue;
       advise (
           self, "display-snapped", "meet-refresh", sink,
           g_strdup_printf ("%s has snapped to %s of what seems a %g Hz display: a frame takes %s, and just "
                            "misses the refresh at %s. Save %s a frame to reach %s.",
-                           sink->label, periods == 2 ? "half" : "a third", refresh_rates[i],
+                           sink->label, periods == 2 ? "half" : "a third", gtop_refresh_rates[i],
                            gtop_format_time (work).text, gtop_format_time (deadline).text,
                            gtop_format_time (work - deadline).text,
-                           gtop_rate_at (input, refresh_rates[i] / (periods - 1)).text));
+                           gtop_rate_at (input, gtop_refresh_rates[i] / (periods - 1)).text));
       return TRUE;
     }
   return FALSE;
@@ -299,7 +257,8 @@ void gtop_explain_idle_device (GtopVerdict *verdict, const GtopLoads *loads) {
   const GtopFigures *figures = loads->graph->figures;
   const GtopLoad *limit = gtop_load_at (loads, 0);
   double load = gtop_figures_device_load (figures);
-  if (!limit || verdict->kind == GTOP_VERDICT_UNKNOWN ||
+  gboolean is_unnamed = verdict->kind == GTOP_VERDICT_UNKNOWN; /* with a ceiling, one of several is slow */
+  if (!limit || (is_unnamed && isnan (verdict->ceiling)) ||
       (verdict->kind == GTOP_VERDICT_PACED && isnan (load)))
     return;
   g_autoptr (GPtrArray) copies = gtop_figures_copies (figures);
@@ -307,13 +266,11 @@ void gtop_explain_idle_device (GtopVerdict *verdict, const GtopLoads *loads) {
       isnan (load) ? g_strdup ("")
                    : g_strdup_printf ("The GPU is only %s busy: ", gtop_format_percent (load).text);
   Case self = { verdict, limit, { loads->graph, copies, load }, opening };
-  if (verdict->element)
-    note_deferred_work (&self);
   if (busiest_load (figures) >= BUSY_PCT) {
     note_full_device (&self, busiest_load (figures));
     return;
   }
-  if (verdict->kind == GTOP_VERDICT_CPU || verdict->kind == GTOP_VERDICT_WAIT)
+  if (verdict->kind == GTOP_VERDICT_CPU || verdict->kind == GTOP_VERDICT_WAIT || is_unnamed)
     find_causes (&self);
   if (isnan (load) || gtop_verdict_idle_advice (verdict) || !gtop_graph_uses_device (&self.use))
     return;

@@ -151,6 +151,7 @@ class Mesa(harness.Case):
         report = self.shaded("gldownload name=down ! videoconvert ! video/x-raw,format=I420 ! fakesink")
         self.assertGreater(report["by"]["down"]["cpu_pct"], 3 * report["by"]["up"]["cpu_pct"])
         self.assertIn("the work of shade", report["verdict"]["text"])
+        self.assertNotEqual(report["verdict"]["element"], "down")
         self.assertEqual(causes(report), {})
 
     def test_download_that_nobody_maps_is_no_copy(self):

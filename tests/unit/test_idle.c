@@ -152,7 +152,8 @@ static void test_download_waits_for_earlier_work (void) {
     assert_causes (rig, i == 0 ? "waits-for-result:down" : "");
     const GPtrArray *advice = rig_verdict (rig)->advice;
     g_assert_cmpstr (((GtopAdvice *) advice->pdata[advice->len - 1])->element, ==, "shade");
-    assert_says (rig_verdict (rig), "it waits for the device to finish the work of shade");
+    assert_verdict (rig_verdict (rig), "wait", "shade");
+    assert_says (rig_verdict (rig), "down waits 19.6 ms a frame for the device to finish the work of shade");
   }
 }
 
@@ -269,6 +270,38 @@ static void test_screens (Desk *desk, gconstpointer unused) {
   desk_check (desk, "gpu-detail", 100, 48, KEYS ('1', 'j', '\n'));
 }
 
+static void test_whose_drawing_it_is (void) {
+  static const struct {
+    const char *chain, *memory, *waiter;
+    guint rate, megabytes; /* each second */
+    double gpu_pct;
+    const char *culprit, *says;
+  } cases[] = {
+    { "src ! up ! blur ! shade ! down ! sink", "sddds", "down", 40, 5, NAN, NULL, "of shade or blur" },
+    { "src ! up ! shade ! down ! sink", "sdds", "down", 40, 300, NAN, NULL, "of shade or down" },
+    { "src ! up ! shade ! down ! sink", "sdds", "down", 40, 300, 95, NULL, "of shade or down" },
+    { "src ! up ! shade ! down ! sink", "sdds", "down", 40, 300, 20, "down", "off the CPU" },
+    { "src ! up ! shade ! down ! sink", "sdds", "down", 40, 2000, NAN, "down", "off the CPU" },
+    { "src ! up ! shade ! blur ! sink", "sddd", "blur", 40, 0, NAN, NULL, "of shade or blur" },
+    { "src ! up ! shade ! sink", "sdd", "sink", 33, 0, NAN, NULL, "of shade or sink" },
+    { "src ! up ! shade ! sink", "sdd", "sink", 60, 0, NAN, "sink", "off the CPU" },
+  };
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (Rig) rig = rig_with (cases[i].chain, cases[i].memory, cases[i].rate, cases[i].gpu_pct);
+    rig_entity (rig, "sink")->flags |= GTOP_DISPLAY;
+    if (cases[i].megabytes)
+      gtop_counters_put (rig_counters (rig, "down>sink"), GTOP_BYTES, cases[i].megabytes * (guint64) 1000000);
+    if (strstr (cases[i].chain, "blur"))
+      rig_spend (rig, "blur", GTOP_WAIT, 10);
+    rig_spend (rig, "shade", GTOP_WAIT, 10);
+    rig_spend (rig, cases[i].waiter, GTOP_WAIT, 980);
+    const GtopVerdict *verdict = rig_judge_after (rig, 6);
+    assert_verdict (verdict, cases[i].culprit ? "wait" : "unknown", cases[i].culprit);
+    assert_says (verdict, cases[i].says);
+    g_assert_cmpfloat_with_epsilon (verdict->ceiling, cases[i].rate, 1);
+  }
+}
+
 int main (int argc, char **argv) {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/idle/copies", test_copies);
@@ -283,5 +316,6 @@ int main (int argc, char **argv) {
   g_test_add_func ("/idle/no-queue-between-gl-filters", test_no_queue_between_gl_filters);
   g_test_add_func ("/idle/display", test_display);
   g_test_add ("/idle/screens", Desk, ROUND_TRIP, desk_set_up, test_screens, desk_tear_down);
+  g_test_add_func ("/idle/whose-drawing-it-is", test_whose_drawing_it_is);
   return g_test_run ();
 }
