@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#define LOOK_AHEAD 3        /* entries */
 #define MAX_PATH_BYTES 2048 /* bins further out are left off */
 
 void gtop_figures_free (GtopFigures *self) {
@@ -243,6 +244,21 @@ static gboolean is_steady_throughout (const GtopEntry *entry, const GPtrArray *t
   return TRUE;
 }
 
+/* Each step of the look ahead fetches what the next one follows. */
+static void add_each (GtopFigures *self, const GPtrArray *list,
+                      void (*add) (GtopFigures *, const GtopEntry *)) {
+  const GtopEntry *const *entries = (const GtopEntry *const *) list->pdata;
+  for (guint i = 0; i < list->len; i++) {
+    if (i + 3 * LOOK_AHEAD < list->len)
+      __builtin_prefetch (entries[i + 3 * LOOK_AHEAD]);
+    if (i + 2 * LOOK_AHEAD < list->len)
+      __builtin_prefetch (entries[i + 2 * LOOK_AHEAD]->entity);
+    if (i + LOOK_AHEAD < list->len)
+      gtop_extent_prefetch (&self->extent, entries[i + LOOK_AHEAD]);
+    add (self, entries[i]);
+  }
+}
+
 static void add_entries (GtopFigures *self) {
   const GPtrArray *ticks = self->extent.ticks;
   guint64 start_ns = ticks && ticks->len > 0 ? ((const GtopTick *) ticks->pdata[0])->time_ns : 0;
@@ -268,8 +284,7 @@ static void add_entries (GtopFigures *self) {
                  { GTOP_KIND_SPAN, add_span },          { GTOP_KIND_SHARE, add_share },
                  { GTOP_KIND_FUNCTION, add_function } };
   for (guint i = 0; i < G_N_ELEMENTS (passes); i++)
-    GTOP_EACH (GtopEntry, entry, &of_kind[passes[i].kind])
-      passes[i].add (self, entry);
+    add_each (self, &of_kind[passes[i].kind], passes[i].add);
 }
 
 GtopFigures *gtop_figures_new (const GtopModel *model, GtopScope scope, gboolean steady_only) {

@@ -26,11 +26,11 @@ typedef struct {
 struct GtopPad {
   const GtopEntry *entry;
   const GtopEntity *entity;
-  GtopCounters counters;
   GtopElement *element;
   GtopPad *peer;    /* nullable */
   GtopStage *stage; /* nullable: the thread that carries its data */
   guint index;      /* in the figures' list */
+  GtopCounters counters;
 };
 
 /* One element's part of one stage. */
@@ -50,8 +50,8 @@ struct GtopElement {
   const GtopFigures *figures;
   const GtopEntry *entry;
   const GtopEntity *entity;
-  GtopCounters counters; /* its histograms have no bins: see gtop_element_durations */
-  GtopElement *bin;      /* nullable */
+  guint index;
+  GtopElement *bin; /* nullable */
   const char *path;
   const char *label;                 /* its name, or its path where two share a name */
   const GPtrArray *inputs, *outputs; /* of GtopPad */
@@ -68,7 +68,7 @@ struct GtopElement {
                             thread */
   double deadline_wait;  /* of an aggregator: the starved time that it spent waiting on the clock */
   GtopHistogram *durations[GTOP_LATENCY + 1]; /* each NULL until it is asked for */
-  guint index;
+  GtopCounters counters;                      /* its histograms have no bins: see gtop_element_durations */
 };
 
 /* A streaming thread, and the elements that share it. */

@@ -10,13 +10,13 @@
 typedef struct GtopEntry GtopEntry;
 struct GtopEntry {
   GtopEntity *entity;
-  GtopCounters run;                  /* since the start */
-  GtopCounters steady;               /* the same, less start-up, pauses and buffering */
   guint64 gone_at;                   /* 0 while it exists */
   GtopEntry *pipeline;               /* the outermost element around it; as of the last tick */
-  guint index;                       /* in the model's list */
   GtopEntry *parent, *thread, *peer; /* nullable: those that @entity names; as of the last tick */
-  guint sample_place; /* among the last tick's samples, and so most likely in the other ticks too */
+  guint index;                       /* in the model's list */
+  guint sample_place;  /* among the last tick's samples, and so most likely in the other ticks too */
+  GtopCounters run;    /* since the start */
+  GtopCounters steady; /* the same, less start-up, pauses and buffering */
 
   /* A pad: the longest gap between buffers in each of its last few ticks with data. */
   guint64 gaps[GTOP_GAPS_KEPT];

@@ -3,21 +3,25 @@
 #include <string.h>
 
 #define WORD_BITS 32
-#define PREFETCH_AHEAD 6   /* samples */
-#define PREFETCHED_LINES 2 /* they hold the fields of shares and pads */
 #define CACHE_LINE_BYTES 64
 
 static guint count_parts (const GtopExtent *self) {
   return self->ticks ? self->ticks->len : 1;
 }
 
-/* At a tick a second, waiting for memory is most of a sum's time, and samples are mostly asked for in
- * order. */
-static const GtopSample *sample_at (const GtopTick *tick, guint place) {
-  for (gsize line = 0; line < PREFETCHED_LINES && place + PREFETCH_AHEAD < tick->samples->len; line++)
-    __builtin_prefetch ((const char *) tick->samples->pdata[place + PREFETCH_AHEAD] +
-                        line * CACHE_LINE_BYTES);
-  return place < tick->samples->len ? tick->samples->pdata[place] : NULL;
+static const GtopSample *likely_sample (const GtopTick *tick, const GtopEntry *entry) {
+  return entry->sample_place < tick->samples->len ? tick->samples->pdata[entry->sample_place] : NULL;
+}
+
+void gtop_extent_prefetch (const GtopExtent *self, const GtopEntry *entry) {
+  for (guint i = 0; i < count_parts (self); i++) {
+    const char *part = self->ticks ? (const char *) likely_sample (self->ticks->pdata[i], entry)
+                                   : (const char *) (self->steady_only ? &entry->steady : &entry->run);
+    gsize size = entry->entity->kind == GTOP_KIND_ELEMENT ? sizeof (GtopSample)
+                                                          : offsetof (GtopSample, counters.proctime);
+    for (gsize at = 0; part && at < size + CACHE_LINE_BYTES / 2; at += CACHE_LINE_BYTES)
+      __builtin_prefetch (part + at);
+  }
 }
 
 /* Returns: (nullable) */
@@ -27,7 +31,7 @@ static const GtopCounters *part_at (const GtopExtent *self, const GtopEntry *ent
   const GtopTick *tick = self->ticks->pdata[index];
   if (self->steady_only && !gtop_entry_is_steady_in (entry, tick))
     return NULL;
-  const GtopSample *likely = sample_at (tick, entry->sample_place);
+  const GtopSample *likely = likely_sample (tick, entry);
   return likely && likely->id == entry->entity->id ? &likely->counters
                                                    : gtop_tick_find (tick, entry->entity->id);
 }

@@ -1,7 +1,7 @@
 #include "source/feed.h"
 
 #define MAX_QUEUED 16
-#define MAX_QUEUED_SAMPLES 20000 /* 10 MB; one tick is always let in */
+#define MAX_QUEUED_SAMPLES 20000 /* 4 MB; one tick is always let in */
 
 typedef struct {
   GtopTick *tick;
