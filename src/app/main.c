@@ -82,7 +82,7 @@ static gboolean watch (GtopOptions *options, GtopOutcome *outcome, GError **erro
   gboolean stdout_is_terminal = isatty (STDOUT_FILENO);
   if (!options->words && !options->command && !options->pid) {
     if (may_draw && stdout_is_terminal)
-      options->pid = gtop_pick_traced (&theme, error);
+      options->pid = gtop_pick_traced (options, theme, error);
     else
       gtop_print_traced ();
     if (!options->pid)

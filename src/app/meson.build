@@ -5,6 +5,7 @@ app_sources = rewind_source + files(
   'archive.c',
   'capture.c',
   'complete.c',
+  'console.c',
   'diff.c',
   'gates.c',
   'main.c',

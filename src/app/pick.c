@@ -1,9 +1,11 @@
 #include "app/pick.h"
 
+#include "app/console.h"
 #include "app/output.h"
-#include "app/signals.h"
+#include "app/preferences.h"
 #include "model/format.h"
 #include "source/traced.h"
+#include "ui/keyboard.h"
 #include "ui/picker.h"
 #include "ui/terminal.h"
 
@@ -75,42 +77,32 @@ static gboolean leave (gpointer self) {
   return G_SOURCE_CONTINUE;
 }
 
-static gboolean on_keys (int fd, GIOCondition condition, gpointer data) {
+static gboolean on_keys (gpointer data) {
   Pick *self = data;
-  if (condition & (G_IO_HUP | G_IO_ERR))
-    return leave (self);
-  for (int key; self->state == GTOP_PICKER_OPEN && (key = gtop_terminal_read_key ());)
+  for (int key; self->state == GTOP_PICKER_OPEN && (key = gtop_keyboard_read ());)
     self->state = gtop_picker_press (&self->picker, key);
   return draw (self);
 }
 
-static gboolean on_suspend (gpointer self) {
-  gtop_terminal_suspend ();
-  return draw (self);
-}
-
 static void run (Pick *self) {
-  guint keys = g_unix_fd_add (gtop_terminal_fd (), G_IO_IN | G_IO_HUP | G_IO_ERR, on_keys, self);
   guint timer = g_timeout_add (1000, refresh, self);
   refresh (self);
   while (self->state == GTOP_PICKER_OPEN)
     g_main_context_iteration (NULL, TRUE);
-  g_source_remove (keys);
   g_source_remove (timer);
   g_array_unref (self->picker.choices);
-  gtop_terminal_close ();
 }
 
-int gtop_pick_traced (const GtopTheme *theme, GError **error) {
+int gtop_pick_traced (const GtopOptions *options, GtopTheme theme, GError **error) {
   g_autofree char *first = heading ();
   Pick self = { .picker = { .heading = first, .hint = HINT } };
-  /* Before curses starts, or it would take these signals for itself. */
+  GtopSettings settings;
+  gtop_preferences_load (&settings, &theme, options, NULL); /* the dashboard reports a fault */
   guint signals[] = { g_unix_signal_add (SIGINT, leave, &self), g_unix_signal_add (SIGTERM, leave, &self),
-                      g_unix_signal_add (SIGHUP, leave, &self), g_unix_signal_add (SIGWINCH, draw, &self) };
-  gtop_catch_suspend (on_suspend, &self);
-  if (gtop_terminal_open (theme, error))
+                      g_unix_signal_add (SIGHUP, leave, &self) };
+  if (gtop_console_open (&theme, (GtopConsoleHandlers){ on_keys, draw, leave, &self }, error))
     run (&self);
-  gtop_catch_suspend (NULL, NULL);
+  gtop_console_close ();
   for (guint i = 0; i < G_N_ELEMENTS (signals); i++)
     g_source_remove (signals[i]);
   return self.state == GTOP_PICKER_CHOSEN ? self.picker.pid : 0;

@@ -1,14 +1,14 @@
 #include "app/screen.h"
 
 #include "app/capture.h"
+#include "app/console.h"
 #include "app/preferences.h"
 #include "app/rewind.h"
-#include "app/signals.h"
 #include "app/subject.h"
 #include "app/tuner.h"
+#include "ui/keyboard.h"
 #include "ui/terminal.h"
 
-#include <glib-unix.h>
 #include <stdio.h>
 
 #define MANY_ENTRIES 1500 /* about 300 elements */
@@ -30,7 +30,7 @@ struct GtopScreen {
   gboolean must_judge, are_verdicts_old;
   gboolean whole_run, has_ended;
   gboolean is_past; /* what is frozen is an earlier moment */
-  guint key_source, resize_source, draw_source;
+  guint draw_source;
   GSourceFunc on_quit, on_hangup;
   gpointer data;
 };
@@ -242,16 +242,11 @@ static void carry_out (GtopScreen *self, const GtopCommand *command) {
   }
 }
 
-static gboolean on_keys (int fd, GIOCondition condition, gpointer data) {
+static gboolean on_keys (gpointer data) {
   GtopScreen *self = data;
-  if (condition & (G_IO_HUP | G_IO_ERR)) {
-    self->key_source = 0;
-    self->on_hangup (self->data);
-    return G_SOURCE_REMOVE;
-  }
-  for (int key, column, row; (key = gtop_terminal_read_key ());) {
+  for (int key, column, row; (key = gtop_keyboard_read ());) {
     GtopScene scene = scene_of (self);
-    gtop_terminal_last_click (&column, &row);
+    gtop_keyboard_last_click (&column, &row);
     GtopCommand command = key == GTOP_KEY_CLICK ? gtop_dashboard_click (&self->dashboard, &scene, column, row)
                                                 : gtop_dashboard_press (&self->dashboard, &scene, key);
     carry_out (self, &command);
@@ -260,9 +255,9 @@ static gboolean on_keys (int fd, GIOCondition condition, gpointer data) {
   return self->are_verdicts_old ? draw_soon (self) : G_SOURCE_CONTINUE;
 }
 
-static gboolean on_suspend (gpointer self) {
-  gtop_terminal_suspend ();
-  return draw_soon (self);
+static gboolean hang_up (gpointer data) {
+  GtopScreen *self = data;
+  return self->on_hangup (self->data);
 }
 
 GtopScreen *gtop_screen_open (GtopModel *model, GtopSource *source, GtopReporter *reporter,
@@ -288,16 +283,12 @@ GtopScreen *gtop_screen_open (GtopModel *model, GtopSource *source, GtopReporter
   }
   if (source->tuning)
     self->tuner = gtop_tuner_new (source->tuning, &self->live, &self->dashboard, draw_soon, self);
-  /* Before curses starts, or it would take these two signals for itself. */
-  self->resize_source = g_unix_signal_add (SIGWINCH, draw_soon, self);
-  gtop_catch_suspend (on_suspend, self);
-  if (!gtop_terminal_open (&chosen, error)) {
+  if (!gtop_console_open (&chosen, (GtopConsoleHandlers){ on_keys, draw_soon, hang_up, self }, error)) {
     gtop_screen_close (self);
     return NULL;
   }
   gtop_terminal_set_mouse (self->first_settings.uses_mouse);
   gtop_capture_start ();
-  self->key_source = g_unix_fd_add (gtop_terminal_fd (), G_IO_IN | G_IO_HUP | G_IO_ERR, on_keys, self);
   draw (self);
   return self;
 }
@@ -308,14 +299,11 @@ char *gtop_screen_tuning_summary (GtopScreen *self) {
 
 void gtop_screen_close (GtopScreen *self) {
   g_autoptr (GError) error = NULL;
-  gtop_catch_suspend (NULL, NULL);
-  gtop_terminal_close ();
+  gtop_console_close ();
   (void) fflush (stdout);
   gtop_capture_stop ();
   if (!gtop_preferences_save (&self->first_settings, &self->dashboard.settings, &error))
     g_message ("%s", error->message);
-  g_clear_handle_id (&self->key_source, g_source_remove);
-  g_clear_handle_id (&self->resize_source, g_source_remove);
   g_clear_handle_id (&self->draw_source, g_source_remove);
   set_frozen (self, FALSE);
   gtop_rewind_free (self->rewind);

@@ -1,4 +1,4 @@
-/* The dashboard on the real terminal: keys, commands, resizing, Ctrl-Z and redrawing. */
+/* The dashboard on the real terminal: its keys, the commands that they give, and redrawing. */
 #pragma once
 
 #include "app/reporter.h"

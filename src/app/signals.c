@@ -4,12 +4,9 @@
 #include "source/launch.h"
 #include "ui/terminal.h"
 
-#include <errno.h>
-#include <glib-unix.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/eventfd.h>
 #include <unistd.h>
 
 #define CRASH_STACK_BYTES 65536
@@ -86,36 +83,4 @@ void gtop_catch_crashes (void) {
 gboolean gtop_is_ignored (int number) {
   struct sigaction action;
   return sigaction (number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
-}
-
-/* GLib's signal sources do not take SIGTSTP. */
-static struct {
-  int fd;
-  guint source;
-  GSourceFunc function;
-} suspend;
-
-static void on_suspend_signal (int number) {
-  int saved = errno;
-  eventfd_write (suspend.fd, 1);
-  errno = saved;
-}
-
-static gboolean on_suspend_ready (int fd, GIOCondition condition, gpointer data) {
-  eventfd_t count;
-  eventfd_read (fd, &count);
-  return suspend.function (data);
-}
-
-void gtop_catch_suspend (GSourceFunc on_suspend, gpointer data) {
-  if (!suspend.fd)
-    suspend.fd = eventfd (0, EFD_CLOEXEC | EFD_NONBLOCK);
-  g_clear_handle_id (&suspend.source, g_source_remove);
-  suspend.function = on_suspend;
-  if (on_suspend)
-    suspend.source = g_unix_fd_add (suspend.fd, G_IO_IN, on_suspend_ready, data);
-  sigaction (
-      SIGTSTP,
-      &(struct sigaction){ .sa_handler = on_suspend ? on_suspend_signal : SIG_DFL, .sa_flags = SA_RESTART },
-      NULL);
 }

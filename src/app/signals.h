@@ -7,7 +7,5 @@
 void gtop_catch_crashes (void);
 /* Lets the calling thread report a crash even when its stack has overflowed. */
 void gtop_prepare_thread_for_crash (void);
-/* Calls @on_suspend from the main loop when Ctrl-Z is pressed; NULL goes back to the default. */
-void gtop_catch_suspend (GSourceFunc on_suspend, gpointer data);
 /* Whether the signal is, as it may be by the wish of whoever started gst-top. */
 gboolean gtop_is_ignored (int number);

@@ -18,6 +18,7 @@ ui = declare_dependency(
     'header.c',
     'help.c',
     'key_file.c',
+    'keyboard.c',
     'keys.c',
     'late_view.c',
     'log_view.c',

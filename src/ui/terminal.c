@@ -1,6 +1,6 @@
 #include "ui/terminal.h"
 
-#include "ui/keys.h"
+#include "ui/keyboard.h"
 
 #include <curses.h>
 #include <errno.h>
@@ -13,21 +13,15 @@
 
 #define TTY "/dev/tty"
 #define MOUSE_OFF "\033[?1006;1000l"
-#define ESCAPE_DELAY_MS 50
-
-#ifndef BUTTON5_PRESSED /* ncurses 5's interface, which Yocto builds, has no room for it */
-#define BUTTON5_PRESSED 0
-#endif
 
 static struct {
   FILE *file;
   int fd;
   SCREEN *screen;
   attr_t attributes[GTOP_N_STYLES];
-  struct termios modes;  /* as they were found */
-  char farewell[256];    /* what curses would send on leaving, ready for a signal handler */
-  GtopCanvasCell *shown; /* nullable: what curses was last given */
-  MEVENT click;
+  struct termios modes; /* as they were found */
+  char farewell[256];   /* what curses would send on leaving, ready for a signal handler */
+  GtopCanvas *shown;    /* nullable: what curses was last given */
   volatile sig_atomic_t taken;
 } terminal;
 
@@ -56,7 +50,8 @@ void gtop_terminal_set_theme (const GtopTheme *theme) {
   const char *no_colour = g_getenv ("NO_COLOR");
   gboolean in_colour =
       !(no_colour && *no_colour) && has_colors () && start_color () == OK && use_default_colors () == OK;
-  int n_colours = COLORS > 256 ? 8 : COLORS; /* a direct-colour terminal takes higher numbers for RGB */
+  /* A direct-colour terminal takes numbers from 8 up as RGB, and one of 88 has a palette of its own. */
+  int n_colours = COLORS > 256 ? 8 : COLORS == 256 ? 256 : MIN (COLORS, 16);
   GtopTheme plain = gtop_theme_plain ();
   g_clear_pointer (&terminal.shown, g_free);
   for (int style = 0; style < GTOP_N_STYLES; style++) {
@@ -94,13 +89,8 @@ gboolean gtop_terminal_open (const GtopTheme *theme, GError **error) {
    * screen. */
   endwin ();
   refresh ();
-  cbreak ();
-  noecho ();
-  keypad (stdscr, TRUE);
+  gtop_keyboard_start ();
   leaveok (stdscr, TRUE); /* the cursor is hidden, so nothing need be sent to put it back */
-  nodelay (stdscr, TRUE);
-  set_escdelay (ESCAPE_DELAY_MS);
-  typeahead (-1);
   curs_set (0);
   gtop_terminal_set_theme (theme);
   return TRUE;
@@ -133,7 +123,7 @@ void gtop_terminal_suspend (void) {
   sigaction (SIGTSTP, &ours, NULL);
   tcdrain (terminal.fd); /* after "bg", this stops the process again until it has the terminal */
   terminal.taken = TRUE;
-  refresh ();
+  refresh (); /* this also takes the terminal's new size, if it has one */
 }
 
 int gtop_terminal_fd (void) {
@@ -141,47 +131,8 @@ int gtop_terminal_fd (void) {
 }
 
 void gtop_terminal_set_mouse (gboolean is_on) {
-  mouseinterval (0); /* or curses would wait to see whether a second click follows */
-  mousemask (is_on ? BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED : 0, NULL);
+  gtop_keyboard_set_mouse (is_on);
   prepare_farewell ();
-}
-
-void gtop_terminal_last_click (int *column, int *row) {
-  *column = terminal.click.x;
-  *row = terminal.click.y;
-}
-
-static int read_mouse (void) {
-  mmask_t buttons = getmouse (&terminal.click) == OK ? terminal.click.bstate : 0;
-  return buttons & BUTTON1_PRESSED   ? GTOP_KEY_CLICK
-         : buttons & BUTTON4_PRESSED ? GTOP_KEY_UP
-         : buttons & BUTTON5_PRESSED ? GTOP_KEY_DOWN
-                                     : 0;
-}
-
-int gtop_terminal_read_key (void) {
-  static const int special[][2] = {
-    { KEY_UP, GTOP_KEY_UP },           { KEY_DOWN, GTOP_KEY_DOWN },           { KEY_PPAGE, GTOP_KEY_PAGE_UP },
-    { KEY_NPAGE, GTOP_KEY_PAGE_DOWN }, { KEY_HOME, GTOP_KEY_HOME },           { KEY_END, GTOP_KEY_END },
-    { KEY_LEFT, GTOP_KEY_LEFT },       { KEY_RIGHT, GTOP_KEY_RIGHT },         { KEY_BTAB, GTOP_KEY_BACK_TAB },
-    { KEY_DC, GTOP_KEY_DELETE },       { KEY_BACKSPACE, GTOP_KEY_BACKSPACE }, { KEY_ENTER, GTOP_KEY_ENTER }
-  };
-  wint_t key;
-  for (int result; (result = get_wch (&key)) != ERR;) {
-    if (result == OK && key == ('L' & 0x1f))
-      clearok (curscr, TRUE);
-    if (result == OK && key != 0)
-      return key == '\b' ? GTOP_KEY_BACKSPACE : (int) key;
-    int gesture = key == KEY_MOUSE ? read_mouse () : 0;
-    if (gesture)
-      return gesture;
-    if (key > KEY_F0 && key <= KEY_F (12))
-      return GTOP_KEY_F ((int) key - KEY_F0);
-    for (guint i = 0; i < G_N_ELEMENTS (special); i++)
-      if ((int) key == special[i][0])
-        return special[i][1];
-  }
-  return 0;
 }
 
 GtopCanvas *gtop_terminal_canvas (gboolean ascii) {
@@ -211,10 +162,12 @@ static void show_row (int row, const GtopCanvasCell *cells, const GtopCanvasCell
 }
 
 void gtop_terminal_show (const GtopCanvas *canvas) {
-  gsize size = sizeof *canvas->cells * canvas->rows * canvas->columns;
+  gsize size = sizeof *canvas + sizeof *canvas->cells * canvas->rows * canvas->columns;
+  const GtopCanvas *shown = terminal.shown;
+  gboolean is_alike = shown && shown->rows == canvas->rows && shown->columns == canvas->columns;
   for (int row = 0, first = 0; row < canvas->rows; row++, first += canvas->columns)
-    show_row (row, &canvas->cells[first], terminal.shown ? &terminal.shown[first] : NULL, canvas->columns);
-  terminal.shown = memcpy (g_realloc (terminal.shown, size), canvas->cells, size);
+    show_row (row, &canvas->cells[first], is_alike ? &shown->cells[first] : NULL, canvas->columns);
+  terminal.shown = memcpy (g_realloc (terminal.shown, size), canvas, size);
   if (terminal.taken)
     refresh ();
 }

@@ -1,5 +1,5 @@
-/* The only file that knows curses. It uses /dev/tty, so standard input and output stay the pipeline's. There
- * is one terminal, and it belongs to the main thread. */
+/* The screen, by way of curses, which only this and keyboard.c know. It uses /dev/tty, so standard input and
+ * output stay the pipeline's. There is one terminal, and it belongs to the main thread. */
 #pragma once
 
 #include "ui/canvas.h"
@@ -15,11 +15,7 @@ void gtop_terminal_abandon (void);
 void gtop_terminal_suspend (void);
 
 int gtop_terminal_fd (void);
-/* Returns 0 when no key is waiting. */
-int gtop_terminal_read_key (void);
-/* With the mouse on, a click is GTOP_KEY_CLICK, and the wheel is the up and down keys. */
 void gtop_terminal_set_mouse (gboolean is_on);
-void gtop_terminal_last_click (int *column, int *row);
 void gtop_terminal_set_theme (const GtopTheme *theme);
 /* Returns: (transfer full): an empty canvas of the terminal's present size. */
 GtopCanvas *gtop_terminal_canvas (gboolean ascii);

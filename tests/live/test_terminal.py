@@ -1,6 +1,7 @@
 """The real program in tmux: the dashboard comes up, answers keys, and always gives the terminal back."""
 
 import os
+import re
 import signal
 
 import harness
@@ -81,6 +82,47 @@ class Screen(Case):
         )
 
 
+class Input(Case):
+    def send_mouse(self, terminal, *events):
+        """Each is a button, a column and a row from 1, and whether it goes down. They arrive together."""
+        is_sgr = terminal.tmux("display", "-p", "#{mouse_sgr_flag}") == "1\n"
+        terminal.press("-l", "".join(
+            f"\033[<{button};{x};{y}{'M' if is_down else 'm'}" if is_sgr else
+            "\033[M" + "".join(chr(32 + number) for number in (button if is_down else 3, x, y))
+            for button, x, y, is_down in events))
+
+    def assert_clock_runs(self, terminal):
+        def seconds(screen):
+            found = re.search(r"PLAYING +(\d\d):(\d\d)", screen)
+            return 60 * int(found[1]) + int(found[2]) if found else 0
+
+        start = seconds(terminal.wait_until(seconds, "the clock"))
+        terminal.wait_until(lambda screen: seconds(screen) > start + 1, "the clock move")
+
+    def test_mouse(self):
+        for term in ("xterm-256color", "screen"):  # these report it in different ways
+            with self.subTest(term):
+                terminal = self.dashboard(SLOW, before=f"TERM={term}")
+                terminal.press("2")  # the tabs stay in row 2 of this view
+                terminal.wait_for("[2 Graph]")
+                self.send_mouse(terminal, (0, 62, 2, True), (0, 62, 2, False))
+                terminal.wait_for("[7 Late]")
+                self.send_mouse(terminal, (0, 16, 2, True))
+                terminal.wait_for("[2 Graph]")
+                self.send_mouse(terminal, (0, 16, 2, False))
+                self.assert_clock_runs(terminal)
+                terminal.press("q")
+                terminal.wait_for("status 0")
+                self.assertEqual(terminal.tmux("display", "-p", "#{mouse_any_flag}"), "0\n")
+
+    def test_sequences_that_terminfo_lacks(self):
+        terminal = self.dashboard(SLOW, before="TERM=xterm")
+        terminal.press("-l", "\033[11~")
+        terminal.wait_for("─ Help ─")
+        terminal.press("-l", "?/\033[99;7~done")
+        terminal.wait_for("Search: done_")
+
+
 class GivenBack(Case):
     def test_after_sigterm(self):
         terminal = self.dashboard(SLOW)
@@ -97,6 +139,15 @@ class GivenBack(Case):
         terminal.wait_for("▶slow")
         terminal.press("q")
         terminal.wait_for("back with 0")
+
+    def test_and_taken_at_another_size(self):
+        terminal = self.dashboard(SLOW)
+        terminal.press("C-z")
+        terminal.wait_for("Stopped")
+        terminal.tmux("resize-window", "-x", 200, "-y", 60)
+        terminal.type("fg")
+        terminal.wait_until(lambda screen: screen.count("F10 Quit") == 1 and "F10 Quit" in screen.splitlines()[-1],
+                            "one key bar, in the last row")
 
     def test_after_a_crash(self):
         terminal = self.dashboard(

@@ -177,15 +177,6 @@ class Habits(Case):
         self.tty.press("r", "6", "F4", "reset")
         self.tty.wait_for("The figures were reset")
 
-    def test_mouse(self):
-        self.dashboard(LIVE, shows="Paced")
-        row = next(i for i, line in enumerate(self.tty.screen().splitlines(), 1) if "3 Threads" in line)
-        is_sgr = self.tty.tmux("display", "-p", "#{mouse_sgr_flag}") == "1\n"
-        self.tty.press("-l", f"\033[<0;25;{row}M" if is_sgr else f"\033[M {chr(32 + 25)}{chr(32 + row)}")
-        self.tty.wait_for("[3 Threads]")
-        self.leave()
-        self.assertEqual(self.tty.tmux("display", "-p", "#{mouse_any_flag}"), "0\n")
-
     def test_settings_are_saved_but_not_the_command_line(self):
         self.dashboard("-s", "p99", LIVE)
         self.tty.press("t", "T")

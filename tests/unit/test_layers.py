@@ -12,7 +12,7 @@ import harness  # noqa: E402
 
 # A library, its headers, and the only places that may include them.
 LIBRARIES = [("GStreamer", r"gst/", ("tracer/", "source/", "app/")),
-             ("curses", r"n?curses", ("ui/terminal.c",)),
+             ("curses", r"n?curses", ("ui/keyboard.c", "ui/terminal.c")),
              ("yajl", r"yajl/", ("export/json_writer.c",))]
 FOLDERS = {path.name for path in (ROOT / "src").iterdir() if path.is_dir()}
 
