@@ -1,5 +1,6 @@
 #include "app/diff.h"
 
+#include "app/complain.h"
 #include "app/gates.h"
 #include "app/progress.h"
 #include "export/diff.h"
@@ -38,7 +39,7 @@ static void on_tick (GtopTick *tick, gpointer data) {
 static void on_status (const char *text, gpointer data) {
   gtop_progress_clear (&((Reading *) data)->progress);
   if (*text)
-    gtop_complain (text);
+    gtop_complain ("%s", text);
 }
 
 static void on_end (const GError *error, gpointer data) {
@@ -114,8 +115,7 @@ gboolean gtop_diff (const GtopOptions *options, GtopOutcome *outcome, GError **e
     gtop_export_diff_json (comparison, text);
   else
     gtop_export_diff_text (comparison, !g_get_charset (NULL), text);
-  /* A reader that has had enough, such as head, is no error. */
-  if (!gtop_output_write (&output, text, error) && g_error_matches (*error, G_FILE_ERROR, G_FILE_ERROR_PIPE))
+  if (!gtop_output_write (&output, text, error) && gtop_output_is_unwanted (*error))
     g_clear_error (error);
   if (!gtop_gates_pass (options->gates, &after.watch, after.model, paths[GTOP_AFTER], comparison) && !*error)
     outcome->exit_status = GTOP_EXIT_GATE;

@@ -1,6 +1,6 @@
 #include "app/gates.h"
 
-#include "app/output.h"
+#include "app/complain.h"
 #include "source/recording.h"
 
 /* Before a suspect tick, so that the verdict knows the recent past and the usual gaps. */
@@ -87,9 +87,8 @@ gboolean gtop_gates_pass (const GPtrArray *gates, const GtopWatch *watch, const 
   gboolean passes = TRUE;
   GTOP_EACH (GtopGate, gate, gates) {
     g_autofree char *failure = gtop_gate_judge (gate, &facts);
-    g_autofree char *text = failure ? g_strconcat ("gate failed: ", failure, NULL) : NULL;
-    if (text)
-      gtop_complain (text);
+    if (failure)
+      gtop_complain ("gate failed: %s", failure);
     passes &= !failure;
   }
   return passes;

@@ -1,3 +1,4 @@
+#include "app/complain.h"
 #include "app/diff.h"
 #include "app/paths.h"
 #include "app/pick.h"
@@ -20,12 +21,6 @@ enum {
   EXIT_INPUT = 1,
   EXIT_USAGE = 2
 };
-
-static void print_log_message (const char *domain, GLogLevelFlags level, const char *message,
-                               gpointer unused) {
-  g_autofree char *text = g_strconcat (level & G_LOG_LEVEL_WARNING ? "warning: " : "", message, NULL);
-  gtop_complain (text);
-}
 
 /* These four return: (transfer full) (nullable) */
 static GtopSource *open_path (const GtopOptions *options, gboolean draws, GError **error) {
@@ -113,7 +108,7 @@ int main (int argc, char **argv) {
   (void) signal (SIGXFSZ, SIG_IGN);
   gtop_guard_standard_streams ();
   g_set_prgname ("gst-top");
-  g_log_set_handler (G_LOG_DOMAIN, G_LOG_LEVEL_WARNING | G_LOG_LEVEL_MESSAGE, print_log_message, NULL);
+  gtop_complain_for_log ();
   gtop_catch_crashes ();
 
   g_auto (GtopOptions) options = { 0 };
@@ -127,11 +122,8 @@ int main (int argc, char **argv) {
     watch (&options, &outcome, &error);
 
   int status = !error ? 0 : g_error_matches (error, GTOP_ERROR, GTOP_ERROR_USAGE) ? EXIT_USAGE : EXIT_INPUT;
-  if (error) {
-    g_autofree char *text =
-        g_strconcat (error->message, status == EXIT_USAGE ? " (see gst-top --help)" : "", NULL);
-    gtop_complain (text);
-  }
+  if (error)
+    gtop_complain ("%s%s", error->message, status == EXIT_USAGE ? " (see gst-top --help)" : "");
   if (outcome.exit_status)
     status = outcome.exit_status;
   if (outcome.is_stuck) {

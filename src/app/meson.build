@@ -4,6 +4,7 @@ rewind_source = files('rewind.c')
 app_sources = rewind_source + files(
   'archive.c',
   'capture.c',
+  'complain.c',
   'complete.c',
   'console.c',
   'diff.c',
@@ -18,6 +19,7 @@ app_sources = rewind_source + files(
   'reporter.c',
   'run.c',
   'screen.c',
+  'showing.c',
   'signals.c',
   'step.c',
   'subject.c',

@@ -4,11 +4,12 @@
 #include "diagnose/gate.h"
 #include "source/path.h"
 #include "source/traced.h"
+#include "ui/settings.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define DAY_S 86400.0
+#define MAX_DURATION_S (49 * 86400) /* a timer takes 32 bits of milliseconds */
 
 G_GNUC_PRINTF (2, 3) static gboolean refuse (GError **error, const char *format, ...) {
   va_list arguments;
@@ -20,13 +21,8 @@ G_GNUC_PRINTF (2, 3) static gboolean refuse (GError **error, const char *format,
 
 static gboolean parse_seconds (const char *name, const char *text, double least, double most, guint64 *out,
                                GError **error) {
-  char *end;
-  double seconds = text ? g_ascii_strtod (text, &end) : 0;
-  if (text && (*end || !(seconds >= least && seconds <= most)))
-    return refuse (error, "--%s takes seconds from %g to %.0f, not \"%s\"", name, least, most, text);
-  if (text)
-    *out = (guint64) nearbyint (seconds * GTOP_SECOND);
-  return TRUE;
+  return !text || gtop_parse_seconds (text, least, most, out) ||
+         refuse (error, "--%s takes seconds from %g to %.0f, not \"%s\"", name, least, most, text);
 }
 
 /* Returns: (transfer full) */
@@ -187,9 +183,9 @@ gboolean gtop_options_parse (GtopOptions *self, char **arguments, GError **error
   return parse_gates (self, conditions, error) &&
          parse_input (self, pid, self->report || format || self->output || conditions || self->listen,
                       error) &&
-         parse_seconds ("delay", delay, 0.01, DAY_S, &self->delay_ns, error) &&
-         parse_seconds ("window", window, 0.01, DAY_S, &self->window_ns, error) &&
-         parse_seconds ("duration", duration, 0.001, 49 * DAY_S, &self->duration_ns, error) &&
+         parse_seconds ("delay", delay, GTOP_LEAST_SECONDS, GTOP_MOST_SECONDS, &self->delay_ns, error) &&
+         parse_seconds ("window", window, GTOP_LEAST_SECONDS, GTOP_MOST_SECONDS, &self->window_ns, error) &&
+         parse_seconds ("duration", duration, 0.001, MAX_DURATION_S, &self->duration_ns, error) &&
          parse_format (self, format, error) && parse_sort (self, sort, error) &&
          (!self->diff || check_diff (self, error));
 }

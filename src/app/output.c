@@ -1,8 +1,5 @@
 #include "app/output.h"
 
-#include "model/format.h"
-#include "record/mask.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -176,9 +173,4 @@ void gtop_output_clear (GtopOutput *self) {
     unlink (self->elder);
   g_free (self->elder);
   g_free (self->path);
-}
-
-void gtop_complain (const char *text) {
-  g_autofree char *masked = gtop_mask_secrets (text), *printable = gtop_printable_text (masked, FALSE, FALSE);
-  (void) fprintf (stderr, "gst-top: %s\n", printable);
 }

@@ -1,4 +1,4 @@
-/* Where figures and messages are written. */
+/* Where figures are written. */
 #pragma once
 
 #include "record/base.h"
@@ -25,11 +25,14 @@ gboolean gtop_output_open (GtopOutput *self, const char *path, gboolean is_strea
 /* Whether it is neither a terminal nor a pipe. */
 gboolean gtop_output_is_file (const GtopOutput *self);
 gboolean gtop_output_write (GtopOutput *self, const GString *text, GError **error);
+/* Whether @error, which may be NULL, only says that a reader such as head has had enough. That is no failure.
+ */
+static inline gboolean gtop_output_is_unwanted (const GError *error) {
+  return g_error_matches (error, G_FILE_ERROR, G_FILE_ERROR_PIPE);
+}
 void gtop_output_clear (GtopOutput *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GtopOutput, gtop_output_clear)
 
-/* Prints "gst-top: @text" on standard error, with no secret, and nothing that a terminal would act on. */
-void gtop_complain (const char *text);
 /* Call first. Keeps the numbers of closed standard streams from going to other files, and makes it an error
  * if what was printed, such as the help, could not be written. */
 void gtop_guard_standard_streams (void);

@@ -1,7 +1,7 @@
 #include "app/pick.h"
 
+#include "app/complain.h"
 #include "app/console.h"
-#include "app/output.h"
 #include "app/preferences.h"
 #include "model/format.h"
 #include "source/traced.h"

@@ -72,8 +72,7 @@ void gtop_rewind_add (GtopRewind *self, const GtopTick *tick) {
     self->tape = gtop_tape_new (RING_BYTES);
   GtopTick first = *tick;
   first.flags |= GTOP_TICK_CHECKPOINT;
-  if (self->tape)
-    gtop_tape_append (self->tape, &first);
+  gtop_tape_append (self->tape, &first);
 }
 
 static GtopTapeMark mark_before (const GtopRewind *self, guint64 time_ns, guint64 lead_ns) {

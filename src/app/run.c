@@ -1,6 +1,7 @@
 #include "app/run.h"
 
 #include "app/archive.h"
+#include "app/complain.h"
 #include "app/gates.h"
 #include "app/listener.h"
 #include "app/screen.h"
@@ -63,8 +64,7 @@ static void write_figures (Run *self, gboolean whole_run, const GtopFormat *form
     report.timeline = gtop_reporter_timeline (self->reporter, &self->progress);
   format->write (&report, text);
   self->is_output_closed = !gtop_output_write (self->output, text, &error);
-  /* A reader that has had enough, such as head, is no error. */
-  if (error && !self->error && !g_error_matches (error, G_FILE_ERROR, G_FILE_ERROR_PIPE))
+  if (error && !self->error && !gtop_output_is_unwanted (error))
     self->error = g_steal_pointer (&error);
 }
 
@@ -167,7 +167,7 @@ static void on_status (const char *text, gpointer data) {
   if (self->screen)
     gtop_screen_set_status (self->screen, text);
   else if (*text && self->phase != DRAINING)
-    gtop_complain (text);
+    gtop_complain ("%s", text);
 }
 
 static void record (Run *self, const GtopTick *tick) {

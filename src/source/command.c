@@ -43,7 +43,8 @@ static char **append_to (char **environment, const char *name, const char *separ
   return g_environ_setenv (environment, name, after, TRUE);
 }
 
-char **gtop_environment_add_tracer (char **environment, const char *plugin_dir) {
+/* To what @environment, which it takes, already asks for. */
+static char **add_tracer (char **environment, const char *plugin_dir) {
   if (!gtop_tracers_include_top (g_environ_getenv (environment, "GST_TRACERS")))
     environment = append_to (environment, "GST_TRACERS", ";", "top");
   /* Where the first is set, GStreamer does not read the second. */
@@ -238,8 +239,8 @@ static gboolean start (GtopSource *source, GtopFeed *feed, GError **error) {
   self->hub = gtop_hub_new (feed, self->interval_ns);
   g_autofree char *request = gtop_request_format (&self->hub->request);
   g_autofree char *address = g_strdup_printf ("%d %s", (int) getpid (), request);
-  g_auto (GStrv) environment = gtop_environment_add_tracer (
-      g_environ_setenv (g_get_environ (), GTOP_VIEWER_VARIABLE, address, TRUE), self->plugin_dir);
+  g_auto (GStrv) environment =
+      add_tracer (g_environ_setenv (g_get_environ (), GTOP_VIEWER_VARIABLE, address, TRUE), self->plugin_dir);
   if (!gtop_family_start (&self->family, self->words, environment, source->has_dashboard, error))
     return FALSE;
   self->worker = g_thread_new ("gst-top-read", watch, self);

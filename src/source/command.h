@@ -7,5 +7,3 @@
  * Returns: (transfer full) */
 GtopSource *gtop_command_new (char **words, guint64 interval_ns, const char *plugin_dir,
                               gboolean keeps_stdout);
-/* Adds the tracer to what @environment, which it takes, already asks for. Returns: (transfer full) */
-char **gtop_environment_add_tracer (char **environment, const char *plugin_dir);

@@ -3,9 +3,11 @@
 #include "record/control.h"
 #include "source/description.h"
 #include "source/namer.h"
+#include "source/pipeline.h"
 #include "source/player.h"
 #include "source/steward.h"
 #include "source/stream.h"
+#include "source/traced.h"
 
 #include <glib-unix.h>
 #include <gmodule.h>
@@ -126,9 +128,7 @@ static gboolean start (GtopSource *source, GtopFeed *feed, GError **error) {
     return FALSE;
   if (!control->attach (fds[1], self->options.interval_ns)) {
     close (fds[0]);
-    g_set_error (error, GTOP_ERROR, GTOP_ERROR_INPUT,
-                 "this GStreamer was built without tracer hooks, as is usual on Yocto; rebuild it with "
-                 "-Dtracer_hooks=true");
+    g_set_error (error, GTOP_ERROR, GTOP_ERROR_INPUT, "this GStreamer " GTOP_NO_HOOKS_TEXT);
     return FALSE;
   }
   self->feed = feed;

@@ -29,6 +29,7 @@ source = declare_dependency(
     'namer.c',
     'outside.c',
     'path.c',
+    'pipeline.c',
     'player.c',
     'properties.c',
     'readers.c',

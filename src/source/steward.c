@@ -2,6 +2,7 @@
 
 #include "source/description.h"
 #include "source/messages.h"
+#include "source/pipeline.h"
 #include "source/player.h"
 #include "source/properties.h"
 

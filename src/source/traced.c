@@ -18,7 +18,7 @@ gboolean gtop_is_traced (int pid) {
   return FALSE;
 }
 
-void gtop_traced_free (gpointer data) {
+static void traced_free (gpointer data) {
   GtopTraced *self = data;
   g_free (self->user);
   g_free (self->command);
@@ -32,7 +32,7 @@ static char *user_of (int pid) {
 }
 
 GPtrArray *gtop_list_traced (void) {
-  GPtrArray *list = g_ptr_array_new_with_free_func (gtop_traced_free);
+  GPtrArray *list = g_ptr_array_new_with_free_func (traced_free);
   g_autoptr (GArray) pids = gtop_proc_list_ids ("/proc");
   for (guint i = 0; i < pids->len; i++) {
     int pid = g_array_index (pids, int, i);

@@ -13,7 +13,6 @@ typedef struct {
   char *user, *command;
 } GtopTraced;
 
-void gtop_traced_free (gpointer self);
 /* Returns: (transfer full): a GtopTraced for each that this user may watch, by process id. */
 GPtrArray *gtop_list_traced (void);
 

@@ -1,5 +1,7 @@
 #include "ui/bars.h"
 
+#include "ui/widgets.h"
+
 #define FULL_TABS_WIDTH 68
 
 void gtop_draw_tabs (GtopPane pane, const GtopDashboard *dashboard, const GtopListing *listing) {
@@ -27,23 +29,6 @@ void gtop_draw_tabs (GtopPane pane, const GtopDashboard *dashboard, const GtopLi
                         *dashboard->filter ? GTOP_STYLE_WARNING : GTOP_STYLE_FAINT, place->str);
 }
 
-static int width_of (int key, const char *label) {
-  g_autofree char *name = gtop_key_name (key);
-  return gtop_text_width (name) + gtop_text_width (label) + 3;
-}
-
-/* Returns the column after it, which is @column if it does not fit before @end. */
-static int draw_key (GtopPane pane, int column, int end, int key, const char *label) {
-  g_autofree char *name = gtop_key_name (key);
-  GtopPane place = gtop_pane_part (pane, column, 0, width_of (key, label), 1);
-  if (column + width_of (key, label) > end)
-    return column;
-  gtop_pane_printf (place, gtop_pane_printf (place, 0, 0, GTOP_STYLE_KEY, " %s ", name), 0,
-                    GTOP_STYLE_KEY_LABEL, "%s ", label);
-  gtop_pane_set_target (place, GTOP_TARGET_KEY, key);
-  return column + place.columns;
-}
-
 static void draw_popup_keys (GtopPane pane, const GtopPopup *popup) {
   static const struct {
     const char *prompt;
@@ -61,7 +46,8 @@ static void draw_popup_keys (GtopPane pane, const GtopPopup *popup) {
                 [GTOP_POPUP_WINDOW] = { " Window, in seconds: ", GTOP_KEY_ENTER, "Set", "Cancel" } };
   int column = 0;
   if (kinds[popup->kind].prompt) {
-    column = MAX (pane.columns - width_of (GTOP_KEY_ENTER, "Done") - width_of (GTOP_KEY_ESCAPE, "Cancel"),
+    column = MAX (pane.columns - gtop_key_width (GTOP_KEY_ENTER, "Done") -
+                      gtop_key_width (GTOP_KEY_ESCAPE, "Cancel"),
                   MIN (pane.columns, 40));
     GtopPane line = gtop_pane_part (pane, 0, 0, column, 1);
     gtop_pane_fill (line, GTOP_STYLE_TEXT);
@@ -70,8 +56,8 @@ static void draw_popup_keys (GtopPane pane, const GtopPopup *popup) {
         gtop_pane_part (line, gtop_pane_text (line, 0, 0, GTOP_STYLE_TITLE, kinds[popup->kind].prompt), 0,
                         column, 1));
   }
-  column = draw_key (pane, column, pane.columns, kinds[popup->kind].key, kinds[popup->kind].accept);
-  draw_key (pane, column, pane.columns, GTOP_KEY_ESCAPE, kinds[popup->kind].leave);
+  column = gtop_draw_key (pane, column, pane.columns, kinds[popup->kind].key, kinds[popup->kind].accept);
+  gtop_draw_key (pane, column, pane.columns, GTOP_KEY_ESCAPE, kinds[popup->kind].leave);
 }
 
 void gtop_draw_key_bar (GtopPane pane, const GtopDashboard *dashboard, const GtopScene *scene) {
@@ -82,9 +68,9 @@ void gtop_draw_key_bar (GtopPane pane, const GtopDashboard *dashboard, const Gto
   }
   const GtopBinding *quit = gtop_binding_of ('q');
   guint place = 1U << (dashboard->detail.is_open ? GTOP_PLACE_DETAIL : dashboard->view);
-  int column = 0, reserved = width_of (quit->keys[0], quit->label);
+  int column = 0, reserved = gtop_key_width (quit->keys[0], quit->label);
   for (const GtopBinding *binding = gtop_bindings; binding->action; binding++)
-    if ((binding->places & place) && (!binding->tunes || (scene->is_tunable && !scene->has_ended)))
-      column = draw_key (pane, column, pane.columns - (binding == quit ? 0 : reserved), binding->keys[0],
-                         binding->label);
+    if ((binding->places & place) && (!binding->tunes || gtop_can_tune (scene)))
+      column = gtop_draw_key (pane, column, pane.columns - (binding == quit ? 0 : reserved), binding->keys[0],
+                              binding->label);
 }

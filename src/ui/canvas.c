@@ -12,19 +12,6 @@ GtopCanvas *gtop_canvas_new (int columns, int rows, gboolean ascii) {
   return self;
 }
 
-char *gtop_canvas_to_text (const GtopCanvas *self) {
-  GString *text = g_string_new (NULL);
-  for (int row = 0; row < self->rows; row++) {
-    for (int column = 0; column < self->columns; column++)
-      if (self->cells[row * self->columns + column].character)
-        g_string_append_unichar (text, self->cells[row * self->columns + column].character);
-    while (text->len > 0 && text->str[text->len - 1] == ' ')
-      g_string_truncate (text, text->len - 1);
-    g_string_append_c (text, '\n');
-  }
-  return g_string_free (text, FALSE);
-}
-
 GtopPane gtop_canvas_pane (GtopCanvas *self) {
   return (GtopPane){ self, 0, 0, self->columns, self->rows, { 0, 0, self->columns, self->rows } };
 }

@@ -43,8 +43,6 @@ typedef struct {
 
 /* Free it with g_free. */
 GtopCanvas *gtop_canvas_new (int columns, int rows, gboolean ascii);
-/* Returns: (transfer full): its lines, without trailing spaces. */
-char *gtop_canvas_to_text (const GtopCanvas *self);
 GtopPane gtop_canvas_pane (GtopCanvas *self);
 /* The part of the rectangle that lies inside @parent. */
 GtopPane gtop_pane_part (GtopPane parent, int left, int top, int columns, int rows);

@@ -43,7 +43,7 @@ static void draw_title (GtopPane pane, const GtopScene *scene, const GtopElement
       element->entity->type ? g_strdup_printf (" (%s)", element->entity->type) : g_strdup ("");
   g_autofree char *name =
       g_strdup_printf (" %s%s%s%s ", gtop_is_blamed (scene, element) ? "▶ " : "", element->label, type,
-                       element->entry->gone_at && !scene->has_ended ? ", removed" : "");
+                       gtop_is_removed (scene, element) ? ", removed" : "");
   int side = MAX ((pane.columns - gtop_text_width (name)) / 2, pane.columns / 5);
   GtopPane left = gtop_pane_part (pane, 0, 0, side, 1),
            right = gtop_pane_part (pane, pane.columns - side, 0, side, 1);
@@ -79,7 +79,10 @@ static void draw_property (GtopPane row, const GtopProperty *property, int name_
 static void write_properties (GtopPage *page, const Subject *subject) {
   const GPtrArray *properties = subject->scene->properties;
   gtop_draw_heading (gtop_page_take (page, 1),
-                     properties && properties->len ? "Properties (* is not the default)" : "Properties");
+                     !properties || !properties->len ? "Properties"
+                     : subject->scene->has_ended
+                         ? "Properties (* is not the default; the pipeline has ended, so none can be set)"
+                         : "Properties (* is not the default)");
   if (!properties || properties->len == 0) {
     gtop_page_text (page, 1, GTOP_STYLE_FAINT,
                     !subject->scene->is_tunable ? "Only a pipeline that gst-top launched shows them."

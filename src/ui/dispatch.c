@@ -3,6 +3,8 @@
 #include "ui/navigation.h"
 #include "ui/popup_keys.h"
 
+#define ENDED_TEXT "The pipeline has ended, and only a running one can be tuned"
+
 static GtopCommand edit (GtopDashboard *self, const GtopScene *scene) {
   if (!self->detail.is_open)
     gtop_open_details (self, scene);
@@ -11,7 +13,9 @@ static GtopCommand edit (GtopDashboard *self, const GtopScene *scene) {
     gtop_detail_go_to_properties (&self->detail);
     return GTOP_NO_COMMAND;
   }
-  if (!property->is_editable || scene->has_ended)
+  if (scene->has_ended)
+    return gtop_refuse (self, ENDED_TEXT "; run it again to change it.");
+  if (!property->is_editable)
     return gtop_refuse (self, "This property cannot be set from here.");
   gtop_popup_open (&self->popup, GTOP_POPUP_PROPERTY, 0);
   self->popup.property = g_strdup (property->name);
@@ -136,11 +140,12 @@ GtopCommand gtop_dashboard_press (GtopDashboard *self, const GtopScene *scene, i
   if (gtop_binding_of (key)->tunes && !scene->is_tunable)
     return gtop_refuse (
         self, "This input is only watched. gst-top changes no pipeline but one that it launched itself.");
-  if ((gtop_binding_of (key)->tunes || gtop_action_of (key) == GTOP_ACTION_RESET) && scene->has_ended)
-    return gtop_refuse (
-        self, gtop_action_of (key) == GTOP_ACTION_APPLY
-                  ? "The pipeline has ended. Where advice has a changed pipeline to run, key 5 shows it."
-                  : "The input has ended, and there is nothing left to change.");
+  if (gtop_binding_of (key)->tunes && scene->has_ended)
+    return gtop_refuse (self, gtop_action_of (key) == GTOP_ACTION_APPLY
+                                  ? ENDED_TEXT ". Where advice has a changed pipeline to run, key 5 shows it."
+                                  : ENDED_TEXT "; run it again to change it.");
+  if (gtop_action_of (key) == GTOP_ACTION_RESET && scene->has_ended)
+    return gtop_refuse (self, "The input has ended, so a reset would leave no figures.");
   return self->detail.is_open ? press_in_details (self, scene, key) : press_anywhere (self, scene, key);
 }
 

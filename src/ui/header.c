@@ -22,7 +22,7 @@ static void draw_title (GtopPane pane, const GtopScene *scene) {
   if (*summary.name)
     column = gtop_pane_printf (gtop_pane_part (pane, 0, 0, MAX (pane.columns / 3, 20), 1), column, 0,
                                GTOP_STYLE_TEXT, "  %s", summary.name);
-  const char *state = scene->has_ended                            ? "ENDED"
+  const char *state = gtop_shows_end (scene)                      ? "ENDED"
                       : *summary.state || figures->model->time_ns ? summary.state
                                                                   : "STARTING";
   column = gtop_pane_printf (pane, column, 0, GTOP_STYLE_STRONG, "  %s", state);

@@ -1,7 +1,6 @@
 #include "ui/page.h"
 
 #define LEAST_PANEL_WIDTH 38
-
 #define MAX_ROWS 1000000
 
 /* The last column is the scroll bar's. */

@@ -1,6 +1,7 @@
 #include "ui/picker.h"
 
 #include "ui/keys.h"
+#include "ui/widgets.h"
 
 #define LIST_TOP 3
 
@@ -33,9 +34,6 @@ static void draw_list (GtopPicker *self, GtopPane pane) {
 }
 
 void gtop_picker_draw (GtopPicker *self, GtopCanvas *canvas) {
-  static const char *const keys[][2] = { { " Up/Down ", "Move " },
-                                         { " Enter ", "Watch " },
-                                         { " q ", "Quit " } };
   GtopPane screen = gtop_canvas_pane (canvas);
   GtopPane heading = gtop_pane_part (screen, 0, LIST_TOP - 1, screen.columns, 1);
   GtopPane bar = gtop_pane_part (screen, 0, screen.rows - 1, screen.columns, 1);
@@ -46,10 +44,8 @@ void gtop_picker_draw (GtopPicker *self, GtopCanvas *canvas) {
   gtop_pane_text (heading, 1, 0, GTOP_STYLE_HEADING, self->heading);
   draw_list (self, gtop_pane_part (screen, 0, LIST_TOP, screen.columns, screen.rows - LIST_TOP - 1));
   gtop_pane_fill (bar, GTOP_STYLE_KEY_LABEL);
-  column = 0;
-  for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
-    column = gtop_pane_text (bar, gtop_pane_text (bar, column, 0, GTOP_STYLE_KEY, keys[i][0]), 0,
-                             GTOP_STYLE_KEY_LABEL, keys[i][1]);
+  column = gtop_draw_key (bar, 0, bar.columns, GTOP_KEY_ENTER, "Watch");
+  gtop_draw_key (bar, column, bar.columns, 'q', "Quit");
 }
 
 GtopPickerState gtop_picker_press (GtopPicker *self, int key) {

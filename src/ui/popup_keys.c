@@ -2,9 +2,6 @@
 
 #include "ui/navigation.h"
 
-#define LEAST_WINDOW_S 0.01
-#define MAX_WINDOW_S 86400.0
-
 static void set_text (char **place, const char *text) {
   g_free (*place);
   *place = g_strdup (text);
@@ -22,12 +19,12 @@ void gtop_offer_choice (GtopPopup *popup, const GtopScene *scene, int index, gbo
 }
 
 static GtopCommand accept_window (GtopDashboard *self) {
-  char *end;
-  double seconds = g_ascii_strtod (self->popup.input.text, &end);
-  if (*end || !(seconds >= LEAST_WINDOW_S && seconds <= MAX_WINDOW_S))
-    return gtop_refuse (self, "The window takes seconds from 0.01 to 86400.");
+  GtopCommand command = gtop_command (GTOP_COMMAND_SET_WINDOW);
+  if (!gtop_parse_seconds (self->popup.input.text, GTOP_LEAST_SECONDS, GTOP_MOST_SECONDS, &command.window_ns))
+    return gtop_refuse (self, "The window takes seconds from " G_STRINGIFY (
+                                  GTOP_LEAST_SECONDS) " to " G_STRINGIFY (GTOP_MOST_SECONDS) ".");
   gtop_popup_close (&self->popup);
-  return (GtopCommand){ GTOP_COMMAND_SET_WINDOW, .window_ns = (guint64) nearbyint (seconds * GTOP_SECOND) };
+  return command;
 }
 
 static GtopCommand press_in_text (GtopDashboard *self, const GtopScene *scene, int key) {

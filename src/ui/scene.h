@@ -12,7 +12,8 @@ typedef struct {
   const GPtrArray *verdicts; /* of GtopVerdict, the worst first */
   const GtopHistory *history;
   const char *status; /* what the input is doing or waiting for; "" for nothing */
-  gboolean has_ended, is_frozen;
+  gboolean has_ended; /* the input has, whichever moment is shown */
+  gboolean is_frozen, is_past;
   const GtopJournal *journal;       /* nullable */
   gboolean can_sample, is_sampling; /* functions */
   /* Only a pipeline that gst-top launched has the rest. */
@@ -21,6 +22,19 @@ typedef struct {
   const GPtrArray *properties; /* of GtopProperty, for the element that is open; NULL until they are known */
 } GtopScene;
 
+static inline gboolean gtop_shows_end (const GtopScene *scene) {
+  return scene->has_ended && !scene->is_past;
+}
+
+/* All is taken down at the end, which is no news. */
+static inline gboolean gtop_is_removed (const GtopScene *scene, const GtopElement *element) {
+  return element->entry->gone_at && !gtop_shows_end (scene);
+}
+
+static inline gboolean gtop_can_tune (const GtopScene *scene) {
+  return scene->is_tunable && !scene->has_ended;
+}
+
 static inline gboolean gtop_can_apply (const GtopScene *scene, const GtopAdvice *advice) {
-  return scene->is_tunable && !scene->has_ended && (advice->pipeline || advice->settings);
+  return gtop_can_tune (scene) && (advice->pipeline || advice->settings);
 }

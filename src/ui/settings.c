@@ -89,3 +89,12 @@ char *gtop_settings_to_text (const GtopSettings *self) {
   append_columns (text, self, "hide", GTOP_COLUMN_HIDDEN);
   return g_string_free (text, FALSE);
 }
+
+gboolean gtop_parse_seconds (const char *text, double least, double most, guint64 *ns) {
+  char *end;
+  double seconds = g_ascii_strtod (text, &end);
+  if (*end || !(seconds >= least && seconds <= most))
+    return FALSE;
+  *ns = (guint64) nearbyint (seconds * GTOP_SECOND);
+  return TRUE;
+}

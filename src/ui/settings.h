@@ -4,6 +4,9 @@
 #include "model/metrics.h"
 
 #define GTOP_MAX_METRICS 128
+/* Of a window, and of a tick. */
+#define GTOP_LEAST_SECONDS 0.01
+#define GTOP_MOST_SECONDS 86400
 
 typedef enum {
   GTOP_COLUMN_AUTO, /* shown where it has values and there is room */
@@ -23,3 +26,5 @@ GtopSettings gtop_settings_default (void);
 gboolean gtop_settings_load (GtopSettings *self, const char *path, GError **error);
 /* Returns: (transfer full): the text of its file. */
 char *gtop_settings_to_text (const GtopSettings *self);
+/* Returns FALSE unless all of @text is a number from @least to @most. */
+gboolean gtop_parse_seconds (const char *text, double least, double most, guint64 *ns);

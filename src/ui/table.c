@@ -92,10 +92,10 @@ static void draw_row (const Table *self, GtopPane pane, int index) {
   const GtopScene *scene = self->listing->scene;
   const GtopItem *item = gtop_listing_at (self->listing, index);
   gboolean is_blamed = is_marked (self->listing, item);
-  GtopStyle style = is_blamed                                            ? GTOP_STYLE_WARNING
-                    : item->element->entry->gone_at && !scene->has_ended ? GTOP_STYLE_FAINT
-                    : is_branch (item)                                   ? GTOP_STYLE_STRONG
-                                                                         : GTOP_STYLE_TEXT;
+  GtopStyle style = is_blamed                                ? GTOP_STYLE_WARNING
+                    : gtop_is_removed (scene, item->element) ? GTOP_STYLE_FAINT
+                    : is_branch (item)                       ? GTOP_STYLE_STRONG
+                                                             : GTOP_STYLE_TEXT;
   if (is_blamed)
     gtop_pane_put (pane, 0, 0, style, U'▶');
   for (int i = 0, left = 1; i < self->columns.count; left += self->columns.at[i++].width + 1) {

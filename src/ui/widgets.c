@@ -1,5 +1,7 @@
 #include "ui/widgets.h"
 
+#include "ui/keys.h"
+
 static int cells_for (GtopPane pane, double percent) {
   return isnan (percent) ? 0 : (int) nearbyint (CLAMP (percent, 0, 100) * pane.columns / 100);
 }
@@ -88,4 +90,20 @@ void gtop_draw_sparkline (GtopPane pane, const GtopHistory *history, const GtopE
   for (int ago = 0; ago < pane.columns; ago++)
     values[ago] = gtop_history_get (history, element->entity->id, metric, ago);
   gtop_draw_points (pane, values, metric->unit == GTOP_UNIT_PERCENT ? 100 : 0);
+}
+
+int gtop_key_width (int key, const char *label) {
+  g_autofree char *name = gtop_key_name (key);
+  return gtop_text_width (name) + gtop_text_width (label) + 3;
+}
+
+int gtop_draw_key (GtopPane pane, int column, int end, int key, const char *label) {
+  g_autofree char *name = gtop_key_name (key);
+  GtopPane place = gtop_pane_part (pane, column, 0, gtop_key_width (key, label), 1);
+  if (column + gtop_key_width (key, label) > end)
+    return column;
+  gtop_pane_printf (place, gtop_pane_printf (place, 0, 0, GTOP_STYLE_KEY, " %s ", name), 0,
+                    GTOP_STYLE_KEY_LABEL, "%s ", label);
+  gtop_pane_set_target (place, GTOP_TARGET_KEY, key);
+  return column + place.columns;
 }

@@ -23,3 +23,7 @@ void gtop_draw_points (GtopPane pane, const double *values, double least_top);
 /* The newest point is on the right. Shares are drawn against 100%, the rest against their own peak. */
 void gtop_draw_sparkline (GtopPane pane, const GtopHistory *history, const GtopElement *element,
                           const GtopMetric *metric);
+/* A key of the bottom row, with its label. Returns the column after it, which is @column if it does not fit
+ * before @end. */
+int gtop_draw_key (GtopPane pane, int column, int end, int key, const char *label);
+int gtop_key_width (int key, const char *label);

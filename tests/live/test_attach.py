@@ -219,7 +219,9 @@ class Untraced(AttachCase):
 class Listing(AttachCase):
     def test_the_plain_list_has_the_traced_as_text(self):
         traced, untraced = self.play(live() + ' name="\033[31m"'), self.play(GST_TRACERS="")
-        rows = {line.split()[0]: line for line in self.top().stdout.splitlines()}
+        # It is known by its thread's name, which that thread takes only once it has had a core.
+        rows = self.eventually(lambda: {line.split()[0]: line for line in self.top().stdout.splitlines()},
+                               "the traced process", lambda rows: str(traced.pid) in rows)
         self.assertIn("identity name=work", rows[str(traced.pid)])
         self.assertNotIn("\033", rows[str(traced.pid)])
         self.assertNotIn(str(untraced.pid), rows)

@@ -54,6 +54,11 @@ class Screen(Case):
     def test_whole_run_stays_at_end_of_stream(self):
         terminal = self.dashboard(SLOW.replace("costsrc", "costsrc num-buffers=20"), shows="ENDED")
         self.assertRegex(terminal.wait_for("whole run"), "slow limits the pipeline")
+        terminal.press("[")
+        terminal.wait_for("FROZEN")
+        for key, refusal in (("p", "only a running one can be tuned"), ("r", "a reset would leave no figures")):
+            terminal.press(key)
+            terminal.wait_for(refusal)
         terminal.press("q")
         terminal.wait_for("status 0")
 

@@ -7,6 +7,20 @@
 #include <string.h>
 #include <unistd.h>
 
+/* Returns: (transfer full): its lines, without trailing spaces. */
+static char *canvas_to_text (const GtopCanvas *self) {
+  GString *text = g_string_new (NULL);
+  for (int row = 0; row < self->rows; row++) {
+    for (int column = 0; column < self->columns; column++)
+      if (self->cells[row * self->columns + column].character)
+        g_string_append_unichar (text, self->cells[row * self->columns + column].character);
+    while (text->len > 0 && text->str[text->len - 1] == ' ')
+      g_string_truncate (text, text->len - 1);
+    g_string_append_c (text, '\n');
+  }
+  return g_string_free (text, FALSE);
+}
+
 static GtopModel *model_of (Desk *self) {
   return self->played ? self->played : rig_model (self->rig);
 }
@@ -106,7 +120,7 @@ char *desk_press (Desk *self, const int *keys) {
     g_autofree GtopCanvas *canvas = gtop_canvas_new (self->columns, self->rows, self->ascii);
     gtop_dashboard_draw (&self->dashboard, canvas, &self->scene);
     if (!keys || !*keys)
-      return gtop_canvas_to_text (canvas);
+      return canvas_to_text (canvas);
     self->command = gtop_dashboard_press (&self->dashboard, &self->scene, *keys);
   }
 }

@@ -1,5 +1,6 @@
 /* Properties as text, on real elements that are never started. */
 #include "source/description.h"
+#include "source/pipeline.h"
 #include "source/properties.h"
 
 #include <string.h>
