@@ -11,6 +11,7 @@
 #define HUNGRY 0.15        /* of a core */
 #define CROWDED 0.7        /* of the cores */
 #define SPARE_CORE 0.4
+#define SMALL_PART 0.1 /* of the cores: cutting so little work would free none */
 #define MAX_THREADS_ADVISED 8
 
 /* The most that a graph could gain, were its limit out of the way. */
@@ -51,13 +52,16 @@ static double gain_from_no_drops (const GtopPad *sink) {
 static Bound bound_elsewhere (const GtopLimit *limit) {
   Bound bound = { .gain = INFINITY, .is_certain = TRUE };
   const GtopLoad *load;
-  for (guint i = 0; (load = gtop_load_at (limit->loads, i)); i++)
-    if (load != limit->load && gtop_load_culprit (load, 0))
-      tighten (&bound, 1 / cost_load (load), "%s would be next", gtop_load_culprit (load, 0)->label);
+  for (guint i = 0; (load = gtop_load_at (limit->loads, i)); i++) {
+    const GtopElement *next = gtop_load_culprit (load, 0);
+    if (load != limit->load && next)
+      tighten (&bound, gtop_slack_of (limit->slack, load->stage->owner) / cost_load (load),
+               "%s would be next", next->label);
+  }
   const GtopElement *pacer;
   double pace = gtop_loads_pace_gain (limit->loads, &pacer);
   if (pacer && pacer->entity->role == GTOP_ROLE_SOURCE)
-    pace *= gain_from_no_drops (limit->sink);
+    pace *= gain_from_no_drops (limit->sink) * gtop_slack_of (limit->slack, pacer);
   if (pacer)
     tighten (&bound, pace, "%s would set the pace", pacer->label);
   bound.is_certain = !isnan (pace);
@@ -242,6 +246,16 @@ static void advise_cores (GtopVerdict *verdict, const GtopLimit *limit) {
   GTOP_EACH (GtopElement, element, limit->loads->graph->elements)
     if (gtop_read (element, "cpu") > gtop_read (hungriest, "cpu"))
       hungriest = element;
+  const GtopEntity *process = limit->loads->graph->figures->process;
+  const GtopCounters *used = &limit->loads->graph->figures->process_counters;
+  if (process && gtop_counters_get (used, GTOP_CPU) / gtop_counters_get (used, GTOP_SPAN) <
+                     SMALL_PART * process->millicores / 1000) {
+    gtop_verdict_advise (
+        verdict, "free-cores", limit->element,
+        g_strdup ("Other programs take the cores: run fewer of them, or give this one a "
+                  "higher priority or cores of its own. More threads or queues will not help."));
+    return;
+  }
   /* The CPU of a software renderer is billed to whoever waits for it. */
   const char *user = hungriest->label;
   double cpu = gtop_read (hungriest, "cpu");

@@ -12,6 +12,8 @@
 #define CONTENDED 0.2 /* of a stage's busy time, with no core */
 #define RESTING 0.15  /* of the time: a source that waits this much is slow by itself */
 #define LOSS_FRACTION 0.02
+#define OVERRUN 1.1 /* the load that it would take to keep up */
+#define FEW_BUFFERS 4
 #define BEHIND_SPEED 0.93
 
 gboolean gtop_is_saturated (const GtopLoads *loads) {
@@ -76,6 +78,19 @@ static gboolean holds_back_a_live_source (const GtopGraph *graph) {
       return TRUE;
   }
   return FALSE;
+}
+
+/* Whether @load's queue is given more than its thread could ever take, though that has yet to show in full.
+ */
+static gboolean is_overrun (const GtopLoad *load) {
+  const GtopElement *queue = load->stage->owner;
+  if (queue->entity->role != GTOP_ROLE_QUEUE || gtop_element_gathers (queue) ||
+      gtop_stage_fraction (load->stage, GTOP_CLOCK) + gtop_stage_fraction (load->stage, GTOP_BLOCKED) >
+          PACING)
+    return FALSE;
+  double in = gtop_pads_total (queue->inputs, GTOP_BUFFERS),
+         out = gtop_pads_total (queue->outputs, GTOP_BUFFERS);
+  return queue->inputs->len == 1 && in - out > FEW_BUFFERS && load->load * in > OVERRUN * out;
 }
 
 static guint32 previous_culprit (const GtopGraph *graph, GHashTable *previous) {
@@ -171,7 +186,9 @@ static GtopVerdict *judge_limited (const GtopLoads *loads, guint32 favoured_id) 
   limit.rate = streaming_rate (loads->graph, limit.sink);
   g_autoptr (GPtrArray) suspects =
       gtop_device_suspects (loads->graph, gtop_element_share (limit.element, limit.load->stage));
+  g_autoptr (GtopSlack) slack = gtop_slack_new (loads->pace, limit.element, limit.sink);
   limit.suspects = suspects;
+  limit.slack = slack;
   const GtopElement *culprit = gtop_limit_culprit (&limit);
   GtopVerdict *verdict = gtop_verdict_new (culprit ? limit.kind : GTOP_VERDICT_UNKNOWN, culprit, limit.sink);
   verdict->rival_id = culprit && limit.rival ? limit.rival->entity->id : 0;
@@ -210,7 +227,9 @@ GtopVerdict *gtop_judge_flow (const GtopLoads *loads, GHashTable *previous) {
   const GtopPad *sink = gtop_graph_sink_after (graph, NULL, NULL);
   if (top && gtop_load_culprit (top, 0)) {
     const GtopElement *pacer = holds_back_a_live_source (graph) ? NULL : find_pacer (graph, sink);
-    if (top->load >= (!pacer ? TOO_IDLE : is_losing_buffers (graph) ? COULD_LAG : NO_SLACK))
+    if (top->load >= (!pacer                                          ? TOO_IDLE
+                      : is_losing_buffers (graph) || is_overrun (top) ? COULD_LAG
+                                                                      : NO_SLACK))
       return judge_limited (loads, previous_culprit (graph, previous));
     if (pacer)
       return judge_paced (loads, pacer);

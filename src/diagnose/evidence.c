@@ -5,21 +5,24 @@
 #define SHARER 0.15 /* of a stage's time: worth naming */
 #define MAX_SHARERS 3
 #define MAX_SUSPECTS 5
+#define KEEPS_UP 0.97 /* of real time */
 #define FEW_BUFFERS 100
 #define NOTABLE_LAG_NS (200.0 * GTOP_MS)
 
+/* The last place before @sink where the stream is of frames, and does not come in bursts. */
 static const GtopPad *frames_pad (const GtopPad *sink) {
+  if (gtop_pad_counts (sink) == GTOP_COUNTS_FRAMES)
+    return sink;
   g_autoptr (GPtrArray) before = gtop_pads_beyond (sink, FALSE);
   GTOP_EACH (GtopPad, pad, before)
-    if (gtop_pad_counts (sink) != GTOP_COUNTS_FRAMES && gtop_pad_counts (pad) == GTOP_COUNTS_FRAMES &&
-        gtop_count (&pad->counters, GTOP_BUFFERS) > 0)
+    if (gtop_pad_counts (pad) == GTOP_COUNTS_FRAMES && gtop_count (&pad->counters, GTOP_BUFFERS) > 0 &&
+        !gtop_element_gathers (pad->element))
       return pad;
   return sink;
 }
 
 static double in_frames (const GtopLimit *limit, double at_sink) {
-  return at_sink * gtop_value (&frames_pad (limit->sink)->counters, GTOP_BUFFERS) /
-         gtop_value (&limit->sink->counters, GTOP_BUFFERS);
+  return at_sink * gtop_pad_rate (frames_pad (limit->sink)) / gtop_pad_rate (limit->sink);
 }
 
 GtopText gtop_limit_rate (const GtopLimit *limit, double at_sink) {
@@ -171,6 +174,14 @@ static void append_sharers (GString *text, const GtopLimit *limit) {
   }
 }
 
+/* Whether it is behind a leak, so that another branch gets more. */
+static gboolean spares_a_branch (const GtopLimit *limit) {
+  GTOP_EACH (GtopPad, source, limit->loads->graph->sources)
+    if (gtop_slack_of (limit->slack, source->element) > 1 / KEEPS_UP)
+      return TRUE;
+  return FALSE;
+}
+
 static void append_consequences (GString *text, const GtopLimit *limit) {
   const GtopGraph *graph = limit->loads->graph;
   const GtopElement *dropper = NULL, *lagger = NULL, *pacer;
@@ -181,14 +192,14 @@ static void append_consequences (GString *text, const GtopLimit *limit) {
     if (gtop_count (&element->counters, GTOP_DROPPED) >
         (dropper ? gtop_count (&dropper->counters, GTOP_DROPPED) : 0))
       dropper = element;
-    if (is_live && element->entity->role == GTOP_ROLE_QUEUE &&
+    if (is_live && element->entity->role == GTOP_ROLE_QUEUE && !gtop_element_gathers (element) &&
         gtop_read (element, "queue_time") > (lagger ? gtop_read (lagger, "queue_time") : NOTABLE_LAG_NS))
       lagger = element;
   }
   GTOP_EACH (GtopPad, sink, graph->sinks)
     held_sinks += sink != limit->sink && gtop_pad_rate (sink) > 0.9 * limit->rate &&
                   gtop_pad_rate (sink) < 1.1 * limit->rate;
-  if (held_sinks > 0)
+  if (held_sinks > 0 && !spares_a_branch (limit))
     g_string_append_printf (text, "; it holds back %s branches",
                             held_sinks + 1 < graph->sinks->len ? "other"
                             : held_sinks == 1                  ? "both"
@@ -210,29 +221,61 @@ static void append_heat (GString *text, const GtopFigures *figures) {
     g_string_append (text, "; the CPU is hot and clocked down");
 }
 
+/* The stream on @pad comes at @speed times real time. */
+static void append_shortfall (GString *text, const GtopPad *pad, double speed) {
+  if (!(speed < KEEPS_UP))
+    return;
+  if (isnan (gtop_pad_nominal_rate (pad)))
+    g_string_append_printf (text, ", %s of real time", gtop_format_percent (100 * speed).text);
+  else
+    g_string_append_printf (text, " of the %s asked for",
+                            gtop_format_number (gtop_pad_nominal_rate (pad)).text);
+}
+
+/* With @pad at @rate. The media in buffers is added up only at some pads, such as a mixer's inputs. */
+static double speed_at (const GtopPad *pad, double rate) {
+  if (!isnan (gtop_pad_nominal_rate (pad)))
+    return rate / gtop_pad_nominal_rate (pad);
+  double speed = gtop_pad_speed (pad);
+  g_autoptr (GPtrArray) after =
+      pad->entity->flags & GTOP_OUTPUT ? gtop_pads_beyond (pad, TRUE) : g_ptr_array_new ();
+  for (guint i = 0; i < after->len && isnan (speed); i++)
+    speed = gtop_pad_speed (after->pdata[i]);
+  return speed * rate / gtop_pad_rate (pad);
+}
+
+static void append_extent (GString *text, const GtopLimit *limit, double ceiling) {
+  const GtopElement *pacer;
+  gtop_loads_pace_gain (limit->loads, &pacer);
+  const GtopPad *frames = frames_pad (limit->sink), *own = gtop_busiest_pad (limit->element->outputs);
+  double speed = speed_at (frames, in_frames (limit, ceiling));
+  /* A live mixer keeps its own rate by repeating the frames of an input that is late, or with silence. */
+  if (pacer && own && speed >= KEEPS_UP && speed_at (own, gtop_pad_rate (own)) < KEEPS_UP) {
+    g_string_append_printf (text, " limits its branch to %s", gtop_rate_at (own, gtop_pad_rate (own)).text);
+    append_shortfall (text, own, speed_at (own, gtop_pad_rate (own)));
+    return;
+  }
+  g_string_append_printf (text, " limits %s to %s", spares_a_branch (limit) ? "its branch" : "the pipeline",
+                          gtop_limit_rate (limit, ceiling).text);
+  if (pacer)
+    append_shortfall (text, frames, speed);
+}
+
 char *gtop_explain_limit (const GtopLimit *limit, double ceiling) {
   GString *text = g_string_new (NULL);
-  const GtopElement *pacer, *element = limit->element;
-  double nominal = gtop_pad_nominal_rate (frames_pad (limit->sink)), frames = in_frames (limit, ceiling);
-  gtop_loads_pace_gain (limit->loads, &pacer);
   append_subject (text, gtop_limit_culprit (limit));
-  /* A live mixer keeps its own rate by repeating the frames of an input that is late. */
-  const GtopPad *own = gtop_busiest_pad (element->outputs);
-  if (pacer && own && frames >= 0.97 * nominal && gtop_pad_rate (own) < 0.97 * gtop_pad_nominal_rate (own))
-    g_string_append_printf (text, " limits its branch to %s of the %s asked for",
-                            gtop_rate_at (own, gtop_pad_rate (own)).text,
-                            gtop_format_number (gtop_pad_nominal_rate (own)).text);
-  else
-    g_string_append_printf (text, " limits the pipeline to %s", gtop_limit_rate (limit, ceiling).text);
-  if (pacer && frames < 0.97 * nominal)
-    g_string_append_printf (text, " of the %s asked for", gtop_format_number (nominal).text);
+  append_extent (text, limit, ceiling);
   append_sink_rate (text, limit, ceiling);
   g_string_append (text, ": ");
   append_cause (text, limit);
   if (limit->kind != GTOP_VERDICT_CONTENTION)
     append_sharers (text, limit);
   if (limit->rival)
-    g_string_append_printf (text, "; %s, on another thread, is as slow", limit->rival->label);
+    g_string_append_printf (text,
+                            gtop_slack_of (limit->slack, limit->rival) > 1 / KEEPS_UP
+                                ? "; %s is at its limit too, for another branch"
+                                : "; %s, on another thread, is as slow",
+                            limit->rival->label);
   append_consequences (text, limit);
   if (limit->kind != GTOP_VERDICT_WAIT)
     append_heat (text, limit->loads->graph->figures);

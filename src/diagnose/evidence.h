@@ -2,6 +2,7 @@
 #pragma once
 
 #include "diagnose/load.h"
+#include "diagnose/slack.h"
 
 /* What holds a graph back or, for a paced one, what would first. */
 typedef struct {
@@ -12,8 +13,9 @@ typedef struct {
   const GPtrArray *suspects; /* of GtopElement: those whose work on a device @element's time may be */
   const GtopElement *rival;  /* nullable: on another thread, and nearly as slow */
   const GtopPad *sink;
-  double rate;    /* at @sink */
-  double no_core; /* the part of the stage's busy time spent waiting for one */
+  const GtopSlack *slack; /* NULL for a paced graph, as are @suspects */
+  double rate;            /* at @sink */
+  double no_core;         /* the part of the stage's busy time spent waiting for one */
 } GtopLimit;
 
 /* Returns: (nullable): the element to blame, if that can be told. */

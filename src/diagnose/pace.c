@@ -56,6 +56,8 @@ static double aggregator_ratio (GtopPace *self, const GtopPad *input, const Gtop
 /* What an element passes on of what it is given, where the rest stays in it or leaks. */
 static double ratio_across (GtopPace *self, const GtopPad *input, const GtopPad *output) {
   const GtopElement *element = input->element;
+  if (gtop_element_gathers (element) && !gtop_stage_has_backlog (output->stage))
+    return 1;
   if (element->entity->role == GTOP_ROLE_QUEUE)
     return count_ratio (input, output, gtop_stage_has_backlog (output->stage));
   if (element->is_saturated && element->device_wait < 0.1 * element->span)

@@ -1,7 +1,10 @@
 #include "diagnose/stall.h"
 
+#include "diagnose/launch_text.h"
+
 #define MAX_LOOKAHEAD_BUFFERS 500 /* x264 and x265 stop at 250 frames, plus their threads' */
 #define MAX_STEPS_TOLD 3
+#define ROOMY "max-size-buffers=0 max-size-bytes=0 max-size-time=10000000000"
 
 /* The search for a stall's cause. */
 typedef struct {
@@ -181,9 +184,10 @@ static void look_upstream (Search *search, const GtopPad *input) {
     input = missing_input (element, output);
     gboolean is_fed = gtop_pads_total (element->inputs, GTOP_BUFFERS) > 0;
     if (!input && is_fed && !(gtop_busiest_pad (element->inputs)->entity->flags & GTOP_PULLED)) {
-      /* A look-ahead fills, and a muxer may write nothing before the end. */
+      /* A look-ahead fills, and a muxer may write nothing before the next keyframe, or the end. */
       gboolean is_muxer = is_codec && element->entity->role != GTOP_ROLE_FILTER;
-      if (is_muxer || (is_filling && ever (element->inputs) < MAX_LOOKAHEAD_BUFFERS))
+      if (is_muxer || gtop_element_gathers (element) ||
+          (is_filling && ever (element->inputs) < MAX_LOOKAHEAD_BUFFERS))
         search->culprit = NULL;
       step (search, "%s takes in buffers and passes none on", element->label);
       search->holder = NULL;
@@ -200,18 +204,35 @@ static void look_upstream (Search *search, const GtopPad *input) {
   }
 }
 
-static void advise_on_preroll (GtopVerdict *verdict, const Search *search) {
+/* Frees the thread that waits in the prerolled sink to go on to the other branches. */
+static void advise_queue_on_branch (GtopVerdict *verdict, const Search *search) {
+  g_autoptr (GPtrArray) before = gtop_pads_beyond (gtop_busiest_pad (search->prerolled->inputs), FALSE);
+  GTOP_EACH (GtopPad, link, before)
+    if (link->element->outputs->len > 1) {
+      const GtopElement *after = link->peer->element;
+      gtop_verdict_advise (verdict, "add-queue", after,
+                           g_strdup_printf ("Add a queue between %s and %s, and on any other branch that has "
+                                            "none, so that their thread can go on to the other sinks.",
+                                            link->element->label, after->label))
+          ->pipeline = gtop_launch_with_queue (link, search->holder ? "queue " ROOMY : "queue");
+      return;
+    }
+}
+
+/* @pad is the one that has had no data. */
+static void advise_on_preroll (GtopVerdict *verdict, const Search *search, const GtopPad *pad) {
   const GtopElement *queue = search->full_queue, *holder = search->holder;
-  if (!search->prerolled)
+  if (!search->prerolled || search->prerolled->inputs->len == 0)
     return;
   if (queue)
     gtop_verdict_advise_settings (
-        verdict, queue, "max-size-buffers=0 max-size-bytes=0 max-size-time=10000000000",
+        verdict, queue, ROOMY,
         "so that it has room for the other branch's delay; it may then hold 10 s of data in memory");
-  else if (!holder)
-    gtop_verdict_advise_settings (
-        verdict, search->prerolled, "async=false",
-        "or give each branch a queue, so that its thread can go on to the other sinks");
+  else
+    advise_queue_on_branch (verdict, search);
+  if (!queue && pad->element->entity->role == GTOP_ROLE_SINK)
+    gtop_verdict_advise_settings (verdict, pad->element, "async=false",
+                                  "so that the pipeline starts without waiting for its first buffer");
   if (holder &&
       (g_strcmp0 (holder->entity->type, "x264enc") == 0 || g_strcmp0 (holder->entity->type, "x265enc") == 0))
     gtop_verdict_advise_settings (verdict, holder, "tune=zerolatency",
@@ -224,8 +245,9 @@ static char *tell (const Search *search, const GtopPad *pad, gboolean in_preroll
                    pad->element->label, pad->entity->flags & GTOP_OUTPUT ? "given" : "had",
                    gtop_format_time (silence_of (pad)).text);
   if (search->holder)
-    g_string_append_printf (text, "; %s has taken %s buffers and has yet to emit", search->holder->label,
-                            gtop_format_count (ever (search->holder->inputs)).text);
+    g_string_append_printf (text, "; %s has taken %s buffer%s and has yet to emit", search->holder->label,
+                            gtop_format_count (ever (search->holder->inputs)).text,
+                            ever (search->holder->inputs) == 1 ? "" : "s");
   /* In a long chain of waits, the last few are the ones that matter. */
   for (guint i = (guint) gtop_minus (search->steps->len, MAX_STEPS_TOLD); i < search->steps->len; i++)
     g_string_append_printf (text, "; %s", (const char *) search->steps->pdata[i]);
@@ -253,7 +275,7 @@ static GtopVerdict *judge_pad (const GtopGraph *graph, const GtopPad *pad) {
   GtopVerdict *verdict = gtop_verdict_new (GTOP_VERDICT_STALLED, search.culprit,
                                            is_sink ? pad : gtop_busiest_pad (graph->sinks));
   verdict->text = tell (&search, pad, graph->pipeline && (graph->pipeline->entity->flags & GTOP_PREROLLING));
-  advise_on_preroll (verdict, &search);
+  advise_on_preroll (verdict, &search, pad);
   return verdict;
 }
 

@@ -34,6 +34,13 @@ static void attribute_probes (GtopElement *element) {
   }
 }
 
+/* The probes are its bin's. They wait for the next keyframe, and for the other streams to reach it. */
+static void attribute_gathering (GtopElement *element) {
+  GTOP_EACH (GtopShare, share, element->shares)
+    move (share, GTOP_WAIT, share->stage->owner == element ? GTOP_STARVED : GTOP_BLOCKED, INFINITY);
+  element->app_time = 0;
+}
+
 static void name_probe_pads (const GtopFigures *figures) {
   GTOP_EACH (GtopPad, pad, figures->pads) {
     GtopElement *element = pad->element;
@@ -175,7 +182,7 @@ void gtop_attribute_waits (GtopFigures *figures) {
   GTOP_EACH (GtopShare, share, figures->shares)
     add (&share->stage->times, &share->times);
   GTOP_EACH (GtopElement, element, figures->rows) {
-    attribute_probes (element);
+    (gtop_element_gathers (element) ? attribute_gathering : attribute_probes) (element);
     attribute_deadline (element);
   }
   name_probe_pads (figures);

@@ -135,6 +135,11 @@ gboolean gtop_source_is_unhindered (const GtopPad *output) {
          output->stage && gtop_stage_fraction (output->stage, GTOP_BLOCKED) < HELD_FRACTION;
 }
 
+gboolean gtop_element_gathers (const GtopElement *element) {
+  return element->entity->role == GTOP_ROLE_QUEUE && element->bin &&
+         g_strcmp0 (element->bin->entity->type, "splitmuxsink") == 0;
+}
+
 gboolean gtop_stage_has_backlog (const GtopStage *stage) {
   return stage && gtop_busy (&stage->times) > 0 &&
          gtop_stage_fraction (stage, GTOP_STARVED) < BACKLOG_STARVED_FRACTION;

@@ -41,5 +41,7 @@ gboolean gtop_share_is_member (const GtopShare *share);
 double gtop_stage_fraction (const GtopStage *stage, GtopField state);
 /* Whether the source behind @output sets its own pace: it waits for its device, and nothing holds it up. */
 gboolean gtop_source_is_unhindered (const GtopPad *output);
+/* Whether it is a queue from which its bin lets buffers go only a group of pictures at a time. */
+gboolean gtop_element_gathers (const GtopElement *element);
 /* Whether there is always something in the queue that @stage reads. */
 gboolean gtop_stage_has_backlog (const GtopStage *stage);

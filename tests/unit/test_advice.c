@@ -191,6 +191,42 @@ static void test_no_edit_where_the_element_was_not_typed (void) {
   check_edit ("src ! sink", "playbin uri=file:///a video-sink=fakesink", "sink", "a=1", NULL);
 }
 
+static void test_branch_behind_a_leak (void) {
+  g_autoptr (Rig) rig = rig_new ("src ! t ! q ! a ! b ! sink  t ! q2 ! other ! sink2");
+  rig_entity (rig, "src")->flags |= GTOP_LIVE;
+  rig_entity (rig, "q")->flags |= GTOP_LEAKY;
+  rig_rate (rig, 30);
+  rig_link_rate (rig, "q", "a", 10);
+  rig_link_rate (rig, "a", "b", 10);
+  rig_link_rate (rig, "b", "sink", 10);
+  rig_spend (rig, "a", GTOP_WAIT, 800);
+  rig_spend (rig, "b", GTOP_WAIT, 200);
+  rig_spend (rig, "other", GTOP_WAIT, 900);
+  assert_rate (best_advice (rig)->predicted_rate, 12.5);
+  assert_says (rig_verdict (rig), "a limits its branch to 10.0 fps of the 30.0 asked for");
+  assert_says ((GtopAdvice *) rig_verdict (rig)->advice->pdata[1], "src would set the pace, at 30.0 fps");
+
+  /* Nor does a branch that leaks bound any other. */
+  rig_entity (rig, "q2")->flags |= GTOP_LEAKY;
+  rig_link_rate (rig, "q2", "other", 5);
+  rig_link_rate (rig, "other", "sink2", 5);
+  rig_spend (rig, "other", GTOP_WAIT, 990);
+  assert_rate (best_advice (rig)->predicted_rate, 12.5);
+  assert_says (rig_verdict (rig), "other is at its limit too, for another branch");
+  assert_says ((GtopAdvice *) rig_verdict (rig)->advice->pdata[1], "src would set the pace, at 30.0 fps");
+}
+
+static void test_light_process_is_not_told_to_cut_its_work (void) {
+  g_autoptr (Rig) rig = rig_new ("src ! a ! sink");
+  rig_rate (rig, 20);
+  rig_spend (rig, "a", GTOP_CPU, 30);
+  rig_spend (rig, "a", GTOP_RUNNABLE, 970);
+  assert_says (best_advice (rig), "Other programs take the cores");
+  rig_spend (rig, "a", GTOP_CPU, 500);
+  rig_spend (rig, "a", GTOP_RUNNABLE, 500);
+  assert_says (best_advice (rig), "cut the work of a, which uses the most: 50%");
+}
+
 int main (int argc, char **argv) {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/advice/queue-at-the-best-place", test_queue_at_the_best_place);
@@ -213,5 +249,8 @@ int main (int argc, char **argv) {
                    test_no_edit_where_the_element_was_not_typed);
   g_test_add_func ("/advice/light-pipeline-on-cores-that-others-fill",
                    test_light_pipeline_on_cores_that_others_fill);
+  g_test_add_func ("/advice/branch-behind-a-leak", test_branch_behind_a_leak);
+  g_test_add_func ("/advice/light-process-is-not-told-to-cut-its-work",
+                   test_light_process_is_not_told_to_cut_its_work);
   return g_test_run ();
 }

@@ -99,6 +99,19 @@ static void test_sparse_stream (void) {
   assert_not_stalled (rig, 10);
 }
 
+static void test_branches_without_queues (void) {
+  g_autoptr (Rig) rig = rig_new ("src ! t ! sink0  t ! sink1");
+  rig_entity (rig, "process")->detail = "videotestsrc ! identity name=t t. ! fakesink t. ! fakesink";
+  rig_entity (rig, "pipeline")->flags |= GTOP_PREROLLING;
+  rig_spend (rig, "sink0", GTOP_PAUSED, 1000);
+  const GtopVerdict *verdict = rig_judge_after (rig, 4);
+  assert_verdict (verdict, "stalled", "sink0");
+  g_assert_cmpstr (((GtopAdvice *) verdict->advice->pdata[0])->pipeline, ==,
+                   "videotestsrc ! identity name=t t. ! queue ! fakesink t. ! fakesink");
+  g_assert_cmpstr (((GtopAdvice *) verdict->advice->pdata[1])->pipeline, ==,
+                   "videotestsrc ! identity name=t t. ! fakesink t. ! fakesink async=false");
+}
+
 int main (int argc, char **argv) {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/stall/hung-element", test_hung_element);
@@ -109,5 +122,6 @@ int main (int argc, char **argv) {
   g_test_add_func ("/stall/reported-latency", test_reported_latency);
   g_test_add_func ("/stall/look-ahead", test_look_ahead);
   g_test_add_func ("/stall/sparse-stream", test_sparse_stream);
+  g_test_add_func ("/stall/branches-without-queues", test_branches_without_queues);
   return g_test_run ();
 }

@@ -293,6 +293,52 @@ static void test_short_runs (void) {
   g_assert_cmpint (kind_of_short_run (10 * GTOP_MS, 5000), ==, GTOP_VERDICT_CPU);
 }
 
+static void test_recorder_that_waits_for_keyframes (void) {
+  g_autoptr (Rig) rig = flowing ("src ! encoder ! q ! muxer ! sink", 30, TRUE);
+  rig_nest (rig, "q", "recorder");
+  rig_entity (rig, "recorder")->type = "splitmuxsink";
+  rig_entity (rig, "muxer>sink")->type = rig_entity (rig, "sink<muxer")->type = "application/x-hls";
+  rig_spend (rig, "encoder", GTOP_CPU, 500);
+  rig_spend_own (rig, "q", GTOP_WAIT, 1000);
+  put (rig, "q", GTOP_APP, GTOP_SECOND);
+  for (guint second = 0; second < 24; second++) {
+    rig_link_rate (rig, "q", "muxer", second % 8 == 1 ? 240 : 0);
+    rig_link_rate (rig, "muxer", "sink", second % 8 == 1 ? 240 : 0);
+    const GtopVerdict *verdict = rig_judge_after (rig, 1);
+    assert_verdict (verdict, second > 8 ? "paced" : "unknown", NULL); /* the first group is start-up */
+    if (second > 8)
+      assert_says (verdict, "Paced at 30.0 fps by the live source src, with headroom for about 60.0 fps");
+  }
+}
+
+static void test_queue_that_is_given_more_than_can_be_taken (void) {
+  g_autoptr (Rig) rig = flowing ("src ! q ! slow ! sink", 18, TRUE);
+  rig_link_rate (rig, "src", "q", 30);
+  rig_spend (rig, "slow", GTOP_WAIT, 900);
+  assert_verdict (rig_judge_after (rig, 3), "wait", "slow");
+  assert_rate (rig_verdict (rig)->ceiling, 20);
+  rig_link_rate (rig, "q", "slow", 24); /* a jitter buffer that fills to its latency */
+  rig_link_rate (rig, "slow", "sink", 24);
+  rig_spend (rig, "slow", GTOP_WAIT, 700);
+  assert_verdict (rig_judge_after (rig, 5), "paced", NULL);
+}
+
+static void test_late_input_of_a_live_audio_mixer (void) {
+  g_autoptr (Rig) rig = flowing ("src ! slow ! mix ! sink", 20, TRUE);
+  static const char *const pads[] = {
+    "src>slow", "slow<src", "slow>mix", "mix<slow", "mix>sink", "sink<mix"
+  };
+  rig_link_rate (rig, "mix", "sink", 100);
+  for (guint i = 0; i < G_N_ELEMENTS (pads); i++) {
+    rig_entity (rig, pads[i])->type = "audio/x-raw";
+    rig_entity (rig, pads[i])->frames = 0;
+    if (i >= 3)
+      put (rig, pads[i], GTOP_MEDIA, i < 4 ? 400 * GTOP_MS : GTOP_SECOND);
+  }
+  rig_spend (rig, "slow", GTOP_WAIT, 1000);
+  assert_says (rig_judge_after (rig, 3), "slow limits its branch to 20.0 buffers/s, 40% of real time");
+}
+
 int main (int argc, char **argv) {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/verdict/small-elements-add-up", test_small_elements_add_up);
@@ -325,5 +371,9 @@ int main (int argc, char **argv) {
   g_test_add_func ("/verdict/near-tie-is-steady", test_near_tie_is_steady);
   g_test_add_func ("/verdict/follows-a-move", test_follows_a_move);
   g_test_add_func ("/verdict/short-runs", test_short_runs);
+  g_test_add_func ("/verdict/recorder-that-waits-for-keyframes", test_recorder_that_waits_for_keyframes);
+  g_test_add_func ("/verdict/queue-that-is-given-more-than-can-be-taken",
+                   test_queue_that_is_given_more_than_can_be_taken);
+  g_test_add_func ("/verdict/late-input-of-a-live-audio-mixer", test_late_input_of_a_live_audio_mixer);
   return g_test_run ();
 }
