@@ -12,10 +12,13 @@
 #include "ui/terminal.h"
 
 #include <locale.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
+
+#define QUIET_WAIT_MS 20 /* short, so that the remark comes before any question of the writer's */
 
 enum {
   EXIT_INPUT = 1,
@@ -68,6 +71,19 @@ static GtopSource *open_source (const GtopOptions *options, gboolean draws, GErr
                           : open_pipeline (options, plugin_path, error);
 }
 
+/* What writes to the pipe may need the terminal first, as ssh does for a password. */
+static void await_pipe (GtopOptions *options) {
+  struct pollfd input = { .fd = STDIN_FILENO, .events = POLLIN };
+  if (isatty (STDIN_FILENO) || poll (&input, 1, QUIET_WAIT_MS) != 0)
+    return;
+  gtop_complain ("waiting for standard input");
+  gint64 start_us = g_get_monotonic_time ();
+  poll (&input, 1, options->duration_ns ? (int) MIN (options->duration_ns / GTOP_MS, G_MAXINT) : -1);
+  guint64 waited_ns = (guint64) (g_get_monotonic_time () - start_us) * GTOP_US;
+  if (options->duration_ns)
+    options->duration_ns = MAX (gtop_minus (options->duration_ns, waited_ns), GTOP_MS);
+}
+
 static gboolean watch (GtopOptions *options, GtopOutcome *outcome, GError **error) {
   GtopTheme theme;
   gboolean may_draw = !options->batch && !options->report && gtop_terminal_is_available ();
@@ -98,6 +114,8 @@ static gboolean watch (GtopOptions *options, GtopOutcome *outcome, GError **erro
     source->free (source);
     return FALSE;
   }
+  if (draws && g_strcmp0 (options->path, "-") == 0)
+    await_pipe (options);
   return gtop_run (source, options, draws ? &theme : NULL, &output, outcome, error);
 }
 

@@ -16,31 +16,41 @@
 #define NEVER (LAST_RANK + 1)
 
 const GtopColumnSpec gtop_element_columns[] = {
-  { "thread", 6, 6, FALSE },      { "busy", LEAST_BAR_WIDTH + 5, 0, FALSE },
-  { "cpu", 4, 3, FALSE },         { "app", 4, 9, TRUE },
-  { "mean", 7, 1, FALSE },        { "p50", 7, 13, FALSE },
-  { "p95", 7, 15, FALSE },        { "p99", 7, 8, FALSE },
-  { "max", 7, 12, FALSE },        { "max_fps", 6, 10, FALSE },
-  { "fps", 9, 2, FALSE },         { "bytes_per_s", 8, 14, FALSE },
-  { "latency", 8, 11, FALSE },    { "in_flight", 9, 9, TRUE },
-  { "dropped", 6, 5, TRUE },      { "packets_lost", 5, 9, TRUE },
-  { "packets_late", 5, 9, TRUE }, { "age", 7, 16, FALSE },
-  { "fill", 9, 4, TRUE },         { 0 },
+  { "thread", 6, 6, GTOP_NEEDS_VALUE },
+  { "busy", LEAST_BAR_WIDTH + 5, 0, GTOP_NEEDS_NOTHING },
+  { "cpu", 4, 3, GTOP_NEEDS_VALUE },
+  { "app", 4, 9, GTOP_NEEDS_ABOVE_ZERO },
+  { "mean", 7, 1, GTOP_NEEDS_NOTHING },
+  { "p50", 7, 13, GTOP_NEEDS_NOTHING },
+  { "p95", 7, 15, GTOP_NEEDS_NOTHING },
+  { "p99", 7, 8, GTOP_NEEDS_NOTHING },
+  { "max", 7, 12, GTOP_NEEDS_NOTHING },
+  { "max_fps", 6, 10, GTOP_NEEDS_NOTHING },
+  { "fps", 9, 2, GTOP_NEEDS_NOTHING },
+  { "bytes_per_s", 8, 14, GTOP_NEEDS_NOTHING },
+  { "latency", 8, 11, GTOP_NEEDS_NOTHING },
+  { "in_flight", 9, 9, GTOP_NEEDS_ABOVE_ZERO },
+  { "dropped", 6, 5, GTOP_NEEDS_ABOVE_ZERO },
+  { "packets_lost", 5, 9, GTOP_NEEDS_ABOVE_ZERO },
+  { "packets_late", 5, 9, GTOP_NEEDS_ABOVE_ZERO },
+  { "age", 7, 16, GTOP_NEEDS_NOTHING },
+  { "fill", 9, 4, GTOP_NEEDS_VALUE },
+  { 0 },
 };
 
 const GtopColumnSpec gtop_queue_columns[] = {
-  { "thread", 6, 9, FALSE },
-  { "fill", 15, 0, FALSE },
-  { "queue_buffers", 6, 1, FALSE },
-  { "queue_bytes", 8, 6, FALSE },
-  { "queue_time", 7, 2, FALSE },
-  { "fps", 9, 3, FALSE },
-  { "dropped", 5, 3, FALSE },
-  { "packets_lost", 5, 5, TRUE },
-  { "packets_late", 5, 5, TRUE },
-  { "blocked", 7, 7, FALSE },
-  { "starved", 7, 8, FALSE },
-  { "latency", 8, 11, FALSE },
+  { "thread", 6, 9, GTOP_NEEDS_VALUE },
+  { "fill", 15, 0, GTOP_NEEDS_NOTHING },
+  { "queue_buffers", 6, 1, GTOP_NEEDS_NOTHING },
+  { "queue_bytes", 8, 6, GTOP_NEEDS_NOTHING },
+  { "queue_time", 7, 2, GTOP_NEEDS_NOTHING },
+  { "fps", 9, 3, GTOP_NEEDS_NOTHING },
+  { "dropped", 5, 3, GTOP_NEEDS_NOTHING },
+  { "packets_lost", 5, 5, GTOP_NEEDS_ABOVE_ZERO },
+  { "packets_late", 5, 5, GTOP_NEEDS_ABOVE_ZERO },
+  { "blocked", 7, 7, GTOP_NEEDS_NOTHING },
+  { "starved", 7, 8, GTOP_NEEDS_NOTHING },
+  { "latency", 8, 11, GTOP_NEEDS_NOTHING },
   { 0 },
 };
 
@@ -49,12 +59,14 @@ const GtopMetric *gtop_columns_sort (const GtopSettings *settings, const GtopCol
                                                                                   : settings->sort;
 }
 
-static gboolean has_values (const GtopMetric *metric, const GtopListing *listing) {
+static gboolean is_needless (const GtopMetric *metric, GtopColumnNeed need, const GtopListing *listing) {
+  if (need == GTOP_NEEDS_NOTHING)
+    return FALSE;
   const GtopItem *item;
   for (int i = 0; (item = gtop_listing_at (listing, i)); i++)
-    if (gtop_metric_read (metric, item->element) >= (g_str_equal (metric->key, "fill") ? 0 : 0.5))
-      return TRUE;
-  return FALSE;
+    if (gtop_metric_read (metric, item->element) >= (need == GTOP_NEEDS_VALUE ? 0 : 0.5))
+      return FALSE;
+  return TRUE;
 }
 
 static GtopColumnChoice choice_of (const GtopSettings *settings, const GtopColumnSpec *specs,
@@ -122,8 +134,8 @@ GtopColumns gtop_columns_choose (const GtopListing *listing, const GtopColumnSpe
     const GtopColumnSpec *spec = spec_of (specs, metric);
     ranks[i] = metric == gtop_columns_sort (settings, specs)                       ? SORTED_RANK
                : !spec || choice_of (settings, specs, metric) == GTOP_COLUMN_SHOWN ? CHOSEN_RANK
-               : spec->occasional && !has_values (metric, listing)                 ? NEVER
-                                                                   : rank_of (spec, listing->scene->figures);
+               : is_needless (metric, spec->need, listing)                         ? NEVER
+                                                           : rank_of (spec, listing->scene->figures);
   }
   for (int rank = SORTED_RANK; rank <= LAST_RANK; rank++) {
     for (int i = 1; i < all.count; i++) {

@@ -3,11 +3,18 @@
 
 #include "ui/view.h"
 
+/* What some element must have, for a column to be shown without being asked for. */
+typedef enum {
+  GTOP_NEEDS_NOTHING,
+  GTOP_NEEDS_VALUE,
+  GTOP_NEEDS_ABOVE_ZERO,
+} GtopColumnNeed;
+
 typedef struct {
   const char *key; /* NULL ends a list of them */
   int width;
-  int rank;            /* the lowest are kept on a narrow screen */
-  gboolean occasional; /* shown only where some element has a value above zero */
+  int rank; /* the lowest are kept on a narrow screen */
+  GtopColumnNeed need;
 } GtopColumnSpec;
 
 extern const GtopColumnSpec gtop_element_columns[], gtop_queue_columns[];

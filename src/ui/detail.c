@@ -86,7 +86,7 @@ static void write_properties (GtopPage *page, const Subject *subject) {
   if (!properties || properties->len == 0) {
     gtop_page_text (page, 1, GTOP_STYLE_FAINT,
                     !subject->scene->is_tunable ? "Only a pipeline that gst-top launched shows them."
-                    : properties                ? "It has none."
+                    : properties                ? "It has none, or is no longer in the pipeline."
                                                 : "Waiting for the element to answer.");
     return;
   }

@@ -25,7 +25,8 @@ static void draw_title (GtopPane pane, const GtopScene *scene) {
   const char *state = gtop_shows_end (scene)                      ? "ENDED"
                       : *summary.state || figures->model->time_ns ? summary.state
                                                                   : "STARTING";
-  column = gtop_pane_printf (pane, column, 0, GTOP_STYLE_STRONG, "  %s", state);
+  if (*state)
+    column = gtop_pane_printf (pane, column, 0, GTOP_STYLE_STRONG, "  %s", state);
   if (scene->is_frozen)
     column = gtop_pane_text (pane, column + 2, 0, GTOP_STYLE_SELECTED, " FROZEN ");
   column = gtop_pane_printf (pane, column, 0, GTOP_STYLE_TEXT, "  %s  %s",

@@ -155,6 +155,7 @@ class Options(Case):
         terminal = self.terminal()
         terminal.start("-", before=f"cat {self.trace}/datastream |")
         self.assertIn("inference", terminal.wait_for("ENDED"))
+        self.assertRegex(terminal.wait_for("ELEMENT"), r"ELEMENT +BUSY▼ +MEAN")  # a trace has no threads or CPU
         terminal.press("q")
         terminal.wait_for("status 0")
 

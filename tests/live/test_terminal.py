@@ -76,6 +76,13 @@ class Screen(Case):
         terminal.wait_for("status 0")
         self.assertEqual((self.dir / "out").read_bytes(), data)
 
+    def test_the_writer_of_a_pipe_may_ask_for_a_password_first(self):
+        self.top("-r", "--record", "run", SLOW.replace("costsrc", "costsrc num-buffers=20"))
+        terminal = self.dashboard("-", before="(read word </dev/tty; [ $word = please ] && cat run/*) |",
+                                  shows="waiting for standard input")
+        terminal.type("please")
+        terminal.wait_for("ENDED")
+
     def test_file_is_playable_after_q(self):
         terminal = self.dashboard(
             "-e", "videotestsrc is-live=true ! jpegenc ! qtmux ! filesink location=a.mov", shows="Paced"
@@ -146,13 +153,19 @@ class GivenBack(Case):
         terminal.wait_for("back with 0")
 
     def test_and_taken_at_another_size(self):
+        def words_once_drawn():
+            return terminal.wait_until(lambda screen: "F10 Quit" in screen.splitlines()[-1], "the key bar below").split()
+
         terminal = self.dashboard(SLOW)
+        terminal.press("Z", "5")
+        terminal.wait_for("[5 Advice]")
         terminal.press("C-z")
         terminal.wait_for("Stopped")
         terminal.tmux("resize-window", "-x", 200, "-y", 60)
         terminal.type("fg")
-        terminal.wait_until(lambda screen: screen.count("F10 Quit") == 1 and "F10 Quit" in screen.splitlines()[-1],
-                            "one key bar, in the last row")
+        resumed = words_once_drawn()
+        terminal.tmux("resize-window", "-x", 200, "-y", 70)  # this draws all of it anew
+        self.assertEqual(resumed, words_once_drawn())
 
     def test_after_a_crash(self):
         terminal = self.dashboard(
