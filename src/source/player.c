@@ -23,8 +23,8 @@ static gboolean flag_of (GstMessage *request) {
   return g_value_get_boolean (gst_structure_get_value (gst_message_get_structure (request), "flag"));
 }
 
-void gtop_play_stop (GstElement *pipeline, gboolean drain) {
-  request (pipeline, STOP_MESSAGE, drain);
+void gtop_play_stop (GstElement *pipeline, gboolean drains) {
+  request (pipeline, STOP_MESSAGE, drains);
 }
 
 void gtop_play_hold (GstElement *pipeline, gboolean held) {
@@ -109,14 +109,23 @@ static void on_hold (Player *self, gboolean held) {
     pause_playing (self);
 }
 
-static void on_stop (Player *self, gboolean drain) {
-  self->held = FALSE; /* a paused pipeline would never drain */
-  self->done = !drain;
-  if (!drain)
-    return;
+/* A source takes the event only once its last buffer has left the sink, which may have to reach PLAYING for
+ * that. So the pipeline is sent on its way there first, and its state lock, which gst_element_send_event
+ * would hold, is left free. */
+static void drain (Player *self) {
   gtop_feed_status (self->feed, "Waiting for the end of the stream; Ctrl-C again stops without it.");
-  play_when_ready (self); /* first: the event waits for a source whose buffer is held in a paused sink */
-  gst_element_send_event (self->pipeline, gst_event_new_eos ());
+  self->held = FALSE;
+  if (!self->playing)
+    set_state (self, GST_STATE_PLAYING);
+  self->playing = TRUE;
+  GST_ELEMENT_GET_CLASS (self->pipeline)->send_event (self->pipeline, gst_event_new_eos ());
+}
+
+static void on_stop (Player *self, gboolean drains) {
+  if (drains)
+    drain (self);
+  else
+    self->done = TRUE;
 }
 
 static void handle (Player *self, GstMessage *message) {

@@ -11,5 +11,5 @@ gboolean gtop_play (GstElement *pipeline, GtopFeed *feed, void (*on_message) (Gs
                     gpointer data, GError **error);
 /* From any thread: pauses it, or lets it play again. */
 void gtop_play_hold (GstElement *pipeline, gboolean held);
-/* From any thread. With @drain, end-of-stream is sent and waited for. */
-void gtop_play_stop (GstElement *pipeline, gboolean drain);
+/* From any thread. With @drains, end-of-stream is sent and waited for. */
+void gtop_play_stop (GstElement *pipeline, gboolean drains);

@@ -118,6 +118,10 @@ class Stopping(harness.Case):
         self.top("-r", "-e", "-t", 1.5, self.RECORD)
         self.assert_playable()
 
+    def test_eos_while_the_first_buffer_is_on_its_way(self):
+        for source in "costsrc", "costsrc live=20":
+            self.top("-r", "-e", "-t", 0.1, f"{source} ! cost wait-us=500000 ! fakesink")
+
     def test_signals_with_eos(self):
         self.need_elements("x264enc")
         for number in (signal.SIGINT, signal.SIGTERM):
