@@ -12,6 +12,7 @@ from common import BUILD, GST_TOP, environment, measure
 
 UNPACED = "fakesrc num-buffers={buffers} ! split name=work ! fakesink"
 LIVE = "costsrc live={rate} ! split ! fakesink"
+TICKED = "ticker ! split ! fakesink"
 PACER = "costsrc live=30 num-buffers=10 ! fakesink"
 ENCODE = ("videotestsrc num-buffers=600 horizontal-speed=5 ! video/x-raw,width=640,height=360,format=I420"
           " ! x264enc speed-preset=veryfast ! fakesink")
@@ -29,8 +30,9 @@ def accuracy(title: str, pipeline: str, habit: str, seconds: int, rounds: int) -
         done = subprocess.run([GST_TOP, "-r", "-f", "json", "--functions", "-t", str(seconds), pipeline],
                               env=with_split(habit), capture_output=True, check=True)
         rows, = (element["functions"] for element in json.loads(done.stdout)["elements"] if element["factory"] == "split")
-        share = sum(row["pct"] for row in rows if row["name"] == "three_quarters")
-        results.append(f"{share:.1f}% of {sum(row['samples'] for row in rows)}")
+        shares = [row["pct"] for row in rows if row["name"] == "three_quarters"]
+        share = "unknown" if any(row["pct"] is None for row in rows) else f"{sum(shares):.1f}%"
+        results.append(f"{share} of {sum(row['samples'] for row in rows)}")
     print(f"{title}: {', '.join(results)} samples", flush=True)
 
 
@@ -58,10 +60,13 @@ def main() -> None:
     if "live" in options.what:
         for rate, habit in (60, "even"), (30, "even,confined"), (50, "even,confined"), (60, "even,confined,napper"):
             accuracy(f"live at {rate} fps, {habit}", LIVE.format(rate=rate), habit, 30, options.rounds)
+        accuracy("a source on its own timer at 50 fps, confined", TICKED, "even,confined", 30, options.rounds)
+        for habit in "even,sleeper", "even,sleeper,confined":
+            accuracy(f"an element on its own timer, {habit}", UNPACED.format(buffers=-1), habit, 30, options.rounds)
     if "cost" in options.what:
         cost("one busy thread", UNPACED.format(buffers=2000), options.rounds)
         cost("the same beside a live source", UNPACED.format(buffers=2000) + " " + PACER, options.rounds)
-        cost("live at 60 fps, confined", LIVE.format(rate="60 num-buffers=300"), options.rounds, "even,confined")
+        cost("live at 60 fps, confined", LIVE.format(rate="60 num-buffers=1800"), options.rounds, "even,confined")
         cost("x264", ENCODE, options.rounds)
         cost("a hand-over every 50 µs", HAND_OVERS, options.rounds)
 

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #define IN_STEP_SHARE 0.1 /* of an element's samples */
-#define PACED_SHARE 0.02  /* of its time, that some element waits for the clock */
 
 const GtopStageCounter gtop_stage_counters[] = {
   { "voluntary_switches_per_s", "SLEEPS/S", GTOP_VOLUNTARY_SWITCHES, GTOP_SPAN, GTOP_SECOND, FALSE },
@@ -37,13 +36,8 @@ static double count_samples (const GtopElement *element) {
 const char *gtop_functions_caveat (const GtopElement *element) {
   if (gtop_value (&element->counters, GTOP_SAMPLES) <= IN_STEP_SHARE * count_samples (element))
     return NULL;
-  GTOP_EACH (GtopElement, other, element->figures->elements)
-    if (other->entry->pipeline == element->entry->pipeline &&
-        other->times.in[GTOP_CLOCK] > PACED_SHARE * other->span)
-      return "The shares are unknown: frames keep step with the kernel's tick, so samples catch the same "
-             "moments of each, and there is no time to spare for shifting them. Run it unpaced, or allow "
-             "perf_event_open.";
-  return NULL;
+  return "The shares are unknown: frames keep step with the kernel's tick, so samples catch the same "
+         "moments of each, and they cannot be shifted. Run it unpaced, or allow perf_event_open.";
 }
 
 static int compare_functions (gconstpointer left, gconstpointer right) {

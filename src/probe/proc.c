@@ -28,9 +28,13 @@ gboolean gtop_proc_read_task (int pid, int tid, const char *file, char *text, gs
 }
 
 guint64 gtop_proc_tick_ns (void) {
-  struct timespec tick = { 0 };
-  clock_getres (CLOCK_MONOTONIC_COARSE, &tick);
-  return MAX ((guint64) tick.tv_nsec, GTOP_MS);
+  static guint32 known_ns; /* any thread may find it out */
+  if (G_UNLIKELY (!GTOP_LOAD (known_ns))) {
+    struct timespec tick = { 0 };
+    clock_getres (CLOCK_MONOTONIC_COARSE, &tick);
+    GTOP_STORE (known_ns, MAX ((guint32) tick.tv_nsec, GTOP_MS));
+  }
+  return GTOP_LOAD (known_ns);
 }
 
 int gtop_proc_own_tid (void) {

@@ -91,7 +91,7 @@ static guint64 next_wake_at (void) {
   guint64 now = monotonic_ns ();
   if (now < shared.origin + YOUTH_NS)
     return MIN (at, now + YOUNG_WAKE_NS);
-  return own.profiler ? MIN (at, now + GTOP_PROFILER_POLL_NS) : at;
+  return own.profiler ? MIN (at, now + gtop_profiler_patience_ns (own.profiler)) : at;
 }
 
 static void cut_tick (guint flags, guint64 now) {

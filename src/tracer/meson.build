@@ -1,4 +1,5 @@
 tracer_plugin = shared_module('gsttop',
+  'beat.c',
   'blame.c',
   'clients.c',
   'collector.c',
@@ -38,4 +39,4 @@ tracer_plugin = shared_module('gsttop',
   gnu_symbol_visibility: 'hidden',
   install: true,
   install_dir: plugin_dir)
-pace_sources = files('flight.c', 'phase.c', 'punctual.c')
+pace_sources = files('beat.c', 'flight.c', 'phase.c', 'punctual.c')

@@ -39,6 +39,7 @@ typedef struct {
   gboolean live, buffering;
   gboolean has_short_ring;             /* an audio device that a few ms of delay could starve */
   guint64 playing_since, paused_since; /* the later of the two holds */
+  guint64 in_step_until;               /* while sampling: its work keeps step with the kernel's tick */
   guint32 latency_ms, flushes;
   gboolean is_lent; /* the collector holds a reference to its element */
 

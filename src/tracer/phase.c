@@ -8,12 +8,8 @@
 #define MOST_BY_CHANCE 260
 #define GOLDEN_RATIO 2654435769U /* of 2^32: its multiples fill a range evenly */
 
-static guint phase_of (guint64 now, guint64 tick_ns) {
-  return (guint) (now % tick_ns * GTOP_PHASES / tick_ns);
-}
-
 gboolean gtop_phases_note (GtopPhases *self, guint64 now, guint64 tick_ns) {
-  self->seen[phase_of (now, tick_ns)]++;
+  self->seen[gtop_phase_of (now, tick_ns)]++;
   if (++self->n_seen == ROUND_FRAMES) {
     guint squares = 0;
     for (guint i = 0; i < GTOP_PHASES; i++)
@@ -26,7 +22,7 @@ gboolean gtop_phases_note (GtopPhases *self, guint64 now, guint64 tick_ns) {
 }
 
 guint64 gtop_phases_delay (GtopPhases *self, guint64 now, guint64 tick_ns) {
-  guint phase = phase_of (now, tick_ns) + 1;
+  guint phase = gtop_phase_of (now, tick_ns) + 1;
   if (self->used == G_MAXUINT32)
     self->used = 0;
   while (self->used >> phase % GTOP_PHASES & 1)

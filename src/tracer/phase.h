@@ -5,6 +5,10 @@
 
 #define GTOP_PHASES 32U
 
+static inline guint gtop_phase_of (guint64 now, guint64 tick_ns) {
+  return (guint) (now % tick_ns * GTOP_PHASES / tick_ns);
+}
+
 /* All zeroes is a new one. */
 typedef struct {
   guint8 seen[GTOP_PHASES]; /* frames that came at each phase, in this round */

@@ -9,6 +9,10 @@
 /* A fine pulse is set anew at each context switch, which takes up to 10 µs in a virtual machine. */
 #define MAX_FINE_SWITCHES_PER_S 500
 #define REVIEW_NS (500 * GTOP_MS)
+/* A poll is due after so many hits, since a program that has taken the signal gets them until then. */
+#define POLL_HITS 10
+#define BUSY_POLL_NS (40 * GTOP_MS) /* also while threads come */
+#define CALM_POLL_NS (400 * GTOP_MS)
 
 /* A thread that is sampled, or would be. */
 typedef struct {
@@ -32,7 +36,9 @@ struct GtopProfiler {
   GtopSites *sites;
   int signal;
   guint polls, groups_allowed;
-  gboolean is_paced; /* by a clock, which the kernel's tick can keep step with */
+  guint64 polled_at, patience_ns;
+  GHashTable *stepping; /* the ids of the elements that have kept step with the tick since the last poll */
+  gboolean is_paced;    /* by a clock or timer, which the kernel's tick can keep step with */
   gboolean has_short_ring;
   GtopTick *in_step; /* each element's samples since the last tick that were taken in step with its frames */
 };
@@ -56,7 +62,9 @@ static void target_free (gpointer data) {
 GtopProfiler *gtop_profiler_new (void) {
   GtopProfiler *self = g_new (GtopProfiler, 1);
   *self = (GtopProfiler){ .targets = g_hash_table_new_full (NULL, NULL, NULL, target_free),
+                          .stepping = g_hash_table_new (NULL, NULL),
                           .sites = gtop_sites_new (),
+                          .polled_at = gtop_now (),
                           .in_step = gtop_tick_new (),
                           .groups_allowed = gtop_event_groups_allowed () };
   return self;
@@ -65,6 +73,7 @@ GtopProfiler *gtop_profiler_new (void) {
 void gtop_profiler_free (GtopProfiler *self) {
   GTOP_STORE (gtop_stagger_mode, GTOP_STAGGER_OFF);
   g_hash_table_unref (self->targets);
+  g_hash_table_unref (self->stepping);
   gtop_pulse_release_signal ();
   gtop_tick_free (self->in_step);
   gtop_sites_free (self->sites);
@@ -94,16 +103,18 @@ static gboolean is_fine (const Target *target) {
   return target->pulse && gtop_pulse_is_fine (target->pulse);
 }
 
-static void drain (GtopProfiler *self, Target *target) {
-  gboolean is_in_step = !is_fine (target) && gtop_stagger_was_withheld (gtop_now ());
-  for (GtopHit hit; target->pulse && gtop_pulse_next (target->pulse, &hit);) {
+/* Returns the number of hits. */
+static guint drain (GtopProfiler *self, Target *target) {
+  guint n = 0;
+  for (GtopHit hit; target->pulse && gtop_pulse_next (target->pulse, &hit); n++) {
     guint32 element_id = element_of (target, hit.cell);
     add_hit (target, element_id);
-    if (element_id && is_in_step)
+    if (!is_fine (target) && g_hash_table_contains (self->stepping, GUINT_TO_POINTER (element_id)))
       gtop_counters_put (gtop_tick_counters (self->in_step, element_id), GTOP_SAMPLES, 1);
     if (element_id)
       gtop_sites_add (self->sites, element_id, hit.address);
   }
+  return n;
 }
 
 static void arm (const GtopProfiler *self, Target *target) {
@@ -135,7 +146,10 @@ static void open_groups (const GtopProfiler *self, Target *target) {
 static void note_pacing (GtopProfiler *self, const GtopThread *thread) {
   GTOP_LOCKED;
   GTOP_EACH (GtopCell, cell, thread->cells) {
-    self->is_paced |= GTOP_LOAD (cell->node->live) || gtop_paced_ns (cell) > 0;
+    gboolean keeps_step = GTOP_LOAD (cell->node->in_step_until) > self->polled_at;
+    if (keeps_step)
+      g_hash_table_add (self->stepping, GUINT_TO_POINTER (cell->node->id));
+    self->is_paced |= keeps_step || GTOP_LOAD (cell->node->live) || gtop_paced_ns (cell) > 0;
     self->has_short_ring |= GTOP_LOAD (cell->node->has_short_ring);
   }
 }
@@ -150,7 +164,8 @@ static GtopStaggerMode stagger_mode (const GtopProfiler *self) {
 /* Returns whether it has come to want the other kind of pulse. */
 static gboolean review (const GtopProfiler *self, Target *target) {
   guint64 now = gtop_now ();
-  if (!self->is_paced || (target->reviewed_at && now < target->reviewed_at + REVIEW_NS))
+  if (!self->is_paced || !self->groups_allowed ||
+      (target->reviewed_at && now < target->reviewed_at + REVIEW_NS))
     return FALSE;
   GtopUsage usage = gtop_usage_of (target->tid, NULL);
   guint64 switches = gtop_advance (&target->switches, usage.totals[0] + usage.totals[1]);
@@ -180,8 +195,10 @@ static Target *follow (GtopProfiler *self, int tid, GtopThread *thread) {
     g_clear_pointer (&target->pulse, gtop_pulse_stop);
     target->polls = 0;
   }
-  if (!target->pulse && target->polls++ < EAGER_POLLS)
+  if (!target->pulse && target->polls++ < EAGER_POLLS) {
     arm (self, target);
+    self->patience_ns = BUSY_POLL_NS;
+  }
   return target;
 }
 
@@ -191,9 +208,14 @@ static gboolean is_stale (gpointer tid, gpointer target, gpointer self) {
 
 void gtop_profiler_poll (GtopProfiler *self) {
   int signal = gtop_pulse_claim_signal ();
+  guint64 now = gtop_now (), hits = 0;
   gtop_sites_refresh (self->sites);
+  g_autoptr (GPtrArray) threads = gtop_copy_list (gtop_tracer.threads, gtop_thread_unref);
+  g_hash_table_remove_all (self->stepping);
+  GTOP_EACH (GtopThread, thread, threads)
+    note_pacing (self, thread);
   EACH_TARGET (target, self) {
-    drain (self, target);
+    hits += drain (self, target);
     if (signal != self->signal) {
       g_clear_pointer (&target->pulse, gtop_pulse_stop);
       target->polls = 0;
@@ -201,9 +223,10 @@ void gtop_profiler_poll (GtopProfiler *self) {
   }
   self->signal = signal;
   self->polls++;
-  g_autoptr (GPtrArray) threads = gtop_copy_list (gtop_tracer.threads, gtop_thread_unref);
-  GTOP_EACH (GtopThread, thread, threads)
-    note_pacing (self, thread);
+  guint64 patience_ns =
+      MIN (hits ? (now - self->polled_at) * POLL_HITS / hits : CALM_POLL_NS, 2 * self->patience_ns);
+  self->patience_ns = threads->len > 0 ? CLAMP (patience_ns, BUSY_POLL_NS, CALM_POLL_NS) : BUSY_POLL_NS;
+  self->polled_at = now;
   GTOP_EACH (GtopThread, thread, threads) {
     target = GTOP_LOAD (thread->ended_at) ? NULL : follow (self, thread->tid, thread);
     if (target && !target->has_tried_groups && GTOP_LOAD (thread->owner_id))
@@ -216,6 +239,10 @@ void gtop_profiler_poll (GtopProfiler *self) {
   }
   g_hash_table_foreach_remove (self->targets, is_stale, self);
   GTOP_STORE (gtop_stagger_mode, stagger_mode (self));
+}
+
+guint64 gtop_profiler_patience_ns (const GtopProfiler *self) {
+  return self->patience_ns;
 }
 
 /* The element on a thread whose CPU time in @tick is least accounted for by samples. */

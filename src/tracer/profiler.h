@@ -4,8 +4,6 @@
 
 #include "record/tick.h"
 
-#define GTOP_PROFILER_POLL_NS (40 * GTOP_MS)
-
 typedef struct GtopProfiler GtopProfiler;
 
 GtopProfiler *gtop_profiler_new (void);
@@ -13,5 +11,7 @@ void gtop_profiler_free (GtopProfiler *self);
 /* Takes in the samples so far, and follows the threads that have come and gone. Call it just before a tick is
  * cut, too. */
 void gtop_profiler_poll (GtopProfiler *self);
+/* How soon it wants to be polled again. */
+guint64 gtop_profiler_patience_ns (const GtopProfiler *self);
 /* Returns: (transfer full): a copy of @tick, which has just been cut, with the sites and counters added. */
 GtopTick *gtop_profiler_extend (GtopProfiler *self, const GtopTick *tick);

@@ -9,7 +9,7 @@
  * would depend on whether the one before was. */
 #define TIMER_NS (10 * GTOP_US)
 #define FINE_PERMILLE 977 /* of the other period: much the same weight, and no round number */
-#define RING_HITS 256
+#define RING_HITS 512     /* more than come between two polls */
 #define MAX_PULSES (2 * GTOP_MAX_THREADS)
 #define SPARE_SIGNALS 8
 

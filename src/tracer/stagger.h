@@ -1,6 +1,7 @@
 /* A POSIX CPU timer fires only at the kernel's tick. Frames that keep step with the tick would always be
- * sampled at the same moments, so each is started up to a tick later, if it has the time to spare. A timer on
- * the wall clock would need no delay, but its signal would cut the program's own sleeps short. */
+ * sampled at the same moments, so each is started up to a tick later, if it has the time to spare, and the
+ * elements whose work keeps step all the same are marked. A timer on the wall clock would need no delay, but
+ * its signal would cut the program's own sleeps short. */
 #pragma once
 
 #include "tracer/thread.h"
@@ -18,8 +19,8 @@ extern GtopStaggerMode gtop_stagger_mode;
 void gtop_stagger (GtopThread *thread, GtopCell *cell, guint64 now);
 /* Call before and, with @has_ended, after the running element's wait for @entry. */
 void gtop_stagger_note_wait (GtopThread *thread, GstClock *clock, GstClockEntry *entry, gboolean has_ended);
+/* Call for each slice of the running element whose CPU time was read. Sets its node's @in_step_until. */
+void gtop_stagger_note_slice (GtopThread *thread, guint64 start, GtopSpent slice);
 
-/* How long @cell has waited for a clock or a live input. Any thread may call this and the next. */
+/* How long @cell has waited for a clock or a live input. Any thread may call this. */
 guint64 gtop_paced_ns (const GtopCell *cell);
-/* Whether frames have just kept step with the tick, and were left so. */
-gboolean gtop_stagger_was_withheld (guint64 now);

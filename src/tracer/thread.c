@@ -1,6 +1,7 @@
 #include "tracer/thread.h"
 
 #include "tracer/route.h"
+#include "tracer/stagger.h"
 #include "tracer/workers.h"
 
 #include <sys/prctl.h>
@@ -227,6 +228,8 @@ void gtop_thread_close_long_slice (GtopThread *self, guint64 now) {
     GTOP_STORE (cell->probe_port, self->probe_port);
   gtop_flight_mark_long (&self->flight, self->tid, gtop_thread_open_mark (self), length, length - cpu,
                          &cell->usual_off);
+  if (G_UNLIKELY (GTOP_LOAD (gtop_stagger_mode)))
+    gtop_stagger_note_slice (self, start, (GtopSpent){ cpu, length - cpu });
   GTOP_STORE (self->cpu_mark, clock);
   GTOP_STORE (self->cpu_mark_at, start + length);
   GTOP_PUBLISH (self->slice_start, start + length);

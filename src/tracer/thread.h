@@ -3,8 +3,8 @@
 #pragma once
 
 #include "probe/effort.h"
+#include "tracer/beat.h"
 #include "tracer/flight.h"
-#include "tracer/phase.h"
 #include "tracer/transit.h"
 
 /* A slice shorter than this is taken as all CPU, since reading the CPU clock is a system call. Where a wait
@@ -34,9 +34,12 @@ typedef struct {
   gboolean announced; /* the collector's, with the next */
   GtopSpent reported[GTOP_N_ACTIVITIES];
   struct {
-    guint64 paced_ns, last_at, deadline;
+    guint64 paced_ns, idle_ns, last_at, deadline;
     GtopPhases phases;
-  } stagger; /* the thread's alone */
+    guint64 frame, off_before;  /* the latest frame: what tells it apart, and the thread's @off by then */
+    guint64 start, length, cpu; /* its longest slice */
+    GtopBeat starts, wakes;     /* of such slices; of their work, if their waiting came first */
+  } stagger;                    /* the thread's alone */
 } GtopCell;
 
 typedef enum {
@@ -109,6 +112,10 @@ typedef struct {
   GtopCell nowhere;
   guint32 id;
   int tid;
+  struct {
+    guint64 off;                          /* in all, while sampling */
+    guint64 in_step_until, shifted_until; /* what its latest frames were */
+  } stagger;
 
   /* Under the tracer's lock. */
   GPtrArray *cells, *routes; /* the collector's references */

@@ -61,6 +61,24 @@ class Inputs(SplitCase):
         self.assertIn("unknown", work["functions_caveat"])
         self.assertEqual({row["pct"] for row in work["functions"]}, {None})
 
+    def await_window(self, pipeline, what, condition):
+        """On a busy machine, frames may keep no step for a while."""
+        top = self.spawn(GST_TOP, "-b", "-f", "json", "-w", 4, "--functions", pipeline)
+        self.eventually(lambda: index(json.loads(top.stdout.readline()))["by"]["work"], what, condition)
+
+    def test_source_on_a_timer_of_its_own_is_shifted(self):
+        def is_right(work):
+            samples = {row["name"]: row["samples"] for row in work["functions"] or []}
+            first, total = samples.get("three_quarters" if HAS_LIBDW else None, 0), sum(samples.values())
+            return not work["functions_caveat"] and total >= 30 and (0.65 < first / total < 0.85 or not HAS_LIBDW)
+
+        self.env["SPLIT_HABIT"] = "even,confined"
+        self.await_window("ticker ! split name=work ! fakesink", "the true shares", is_right)
+
+    def test_element_on_a_timer_of_its_own_has_no_shares(self):
+        self.env.update(SPLIT_HABIT="confined,sleeper", SPLIT_RATE="100")
+        self.await_window(split(), "unknown shares", lambda work: work["functions_caveat"])
+
     def test_time_in_the_kernel_counts(self):
         reader = "filesrc name=work location=/dev/urandom blocksize=1000000 ! fakesink"
         report = self.report("--functions", "-t", 1.5, f"{reader} {live('pacer')}")

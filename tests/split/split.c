@@ -2,11 +2,14 @@
  * SPLIT_HABIT in the environment lists how else it behaves:
  *   even     every buffer takes the same time
  *   napper   it then sleeps, and checks that nothing cuts the sleep short
+ *   sleeper  it first sleeps until the next beat of a timer
  *   worker   it does that on a helper thread
  *   deaf     the helper blocks every signal
  *   confined the process has a seccomp filter, which ends it for calling perf_event_open
  *   owner    it has handlers for SIGURG and SIGPROF and a profiling timer, and checks that they stay its own
- *   usurper  it takes SIGURG later on, and checks that the signal soon stops coming */
+ *   usurper  it takes SIGURG later on, and checks that the signal soon stops coming
+ * ticker: a source that is not live, and sleeps until the next beat. SPLIT_RATE beats come a second, or 50.
+ */
 #include "../elements/elements.h"
 
 #include <gst/base/base.h>
@@ -25,6 +28,8 @@
 TEST_ELEMENT (Split, split, GstBaseTransform, GST_TYPE_BASE_TRANSFORM, guint count; GThreadPool * worker;
               GAsyncQueue * done; gint64 usurped_at;)
 
+TEST_ELEMENT (Ticker, ticker, GstPushSrc, GST_TYPE_PUSH_SRC, )
+
 static int urgent, profiled; /* atomic: signals caught */
 static volatile guint32 result;
 
@@ -42,6 +47,14 @@ SPIN (one_quarter, result + 2)
 static gboolean has_habit (const char *habit) {
   const char *habits = g_getenv ("SPLIT_HABIT");
   return habits && strstr (habits, habit);
+}
+
+static void await_beat (void) {
+  const char *text = g_getenv ("SPLIT_RATE");
+  guint64 rate = text ? g_ascii_strtoull (text, NULL, 10) : 50;
+  guint64 beat = (guint64) g_get_monotonic_time () * rate / G_USEC_PER_SEC + 1;
+  struct timespec at = { (time_t) (beat / rate), (long) (beat % rate * GST_SECOND / rate) };
+  g_assert_cmpint (clock_nanosleep (CLOCK_MONOTONIC, TIMER_ABSTIME, &at, NULL), ==, 0);
 }
 
 static void spin (void) {
@@ -82,6 +95,8 @@ static GstFlowReturn transform (GstBaseTransform *base, GstBuffer *buffer) {
   }
   if (self->usurped_at && g_get_monotonic_time () < self->usurped_at + USURP_PATIENCE_US)
     g_atomic_int_set (&urgent, 0);
+  if (has_habit ("sleeper"))
+    await_beat ();
   if (!has_habit ("worker") && !has_habit ("deaf")) {
     spin ();
     return GST_FLOW_OK;
@@ -112,14 +127,16 @@ static gboolean stop (GstBaseTransform *base) {
   return TRUE;
 }
 
-static void test_split_class_init (TestSplitClass *class) {
+static void add_pad (gpointer class, const char *name, GstPadDirection direction) {
   g_autoptr (GstCaps) any = gst_caps_new_any ();
-  GstElementClass *element = GST_ELEMENT_CLASS (class);
-  gst_element_class_add_pad_template (element,
-                                      gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, any));
-  gst_element_class_add_pad_template (element,
-                                      gst_pad_template_new ("src", GST_PAD_SRC, GST_PAD_ALWAYS, any));
-  gst_element_class_set_static_metadata (element, "Split", "Filter", "Spends its time 75 to 25", "gst-top");
+  gst_element_class_add_pad_template (class, gst_pad_template_new (name, direction, GST_PAD_ALWAYS, any));
+}
+
+static void test_split_class_init (TestSplitClass *class) {
+  add_pad (class, "sink", GST_PAD_SINK);
+  add_pad (class, "src", GST_PAD_SRC);
+  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (class), "Split", "Filter",
+                                         "Spends its time 75 to 25", "gst-top");
   class->transform_ip = transform;
   class->stop = stop;
 }
@@ -147,8 +164,25 @@ static void test_split_init (TestSplit *self) {
   setitimer (ITIMER_PROF, &(struct itimerval){ { 0, 10000 }, { 0, 10000 } }, NULL);
 }
 
+static GstFlowReturn create (GstPushSrc *source, GstBuffer **buffer) {
+  await_beat ();
+  *buffer = gst_buffer_new ();
+  return GST_FLOW_OK;
+}
+
+static void test_ticker_class_init (TestTickerClass *class) {
+  add_pad (class, "src", GST_PAD_SRC);
+  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (class), "Ticker", "Source", "Keeps its own time",
+                                         "gst-top");
+  class->create = create;
+}
+
+static void test_ticker_init (TestTicker *self) {
+}
+
 static gboolean plugin_init (GstPlugin *plugin) {
-  return gst_element_register (plugin, "split", GST_RANK_NONE, test_split_get_type ());
+  return gst_element_register (plugin, "ticker", GST_RANK_NONE, test_ticker_get_type ()) &&
+         gst_element_register (plugin, "split", GST_RANK_NONE, test_split_get_type ());
 }
 
 #define PACKAGE "gst-top"

@@ -6,7 +6,7 @@
 #include "source/namer.h"
 #include "source/symbols.h"
 #include "support/desk.h"
-#include "tracer/phase.h"
+#include "tracer/beat.h"
 
 #include <linux/perf_event.h>
 #include <string.h>
@@ -194,8 +194,6 @@ static void test_reports (Desk *desk, gconstpointer unused) {
 
 static void test_shares_in_step_are_unknown (Desk *desk, gconstpointer unused) {
   gtop_counters_put (rig_counters (desk->rig, "inference"), GTOP_SAMPLES, 100);
-  rig_spend (desk->rig, "inference", GTOP_WAIT, 680);
-  rig_spend (desk->rig, "sink", GTOP_CLOCK, 100);
   g_autoptr (GString) json = g_string_new (NULL), text = g_string_new (NULL);
   sample_and_report (desk, json, text);
   g_assert_nonnull (strstr (json->str, "\"convolve\",\"module\":\"libnet.so\",\"pct\":null,\"samples\":150"));
@@ -236,6 +234,32 @@ static void test_only_frames_in_step_are_delayed (void) {
   g_assert_cmpuint (delay / 3200, <, 600 * GTOP_US);
 }
 
+/* The share of 2,000 events, after the first 200, at which they are held to keep step with a tick of 4 ms.
+ * Gaps are @period give or take @spread, and the share @held_up of them must wait for the next tick. */
+static double share_in_step (double period, double spread, double held_up) {
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  GtopBeat beat = { 0 };
+  guint64 tick = 4 * GTOP_MS, found = 0;
+  double due = 1234567;
+  for (guint i = 0; i < 2200; i++) {
+    due += period + spread * g_rand_double_range (random, -1, 1);
+    guint64 time = (guint64) due + (guint64) g_rand_int_range (random, 0, 60 * GTOP_US);
+    gtop_beat_note (&beat, g_rand_double (random) < held_up ? time - time % tick + tick : time, tick);
+    found += i >= 200 && gtop_beat_keeps_step (&beat, time);
+  }
+  return (double) found / 2000;
+}
+
+static void test_timers_in_step_are_found (void) {
+  static const double rates[] = { 1, 10, 24, 25, 30, 50, 60, 100, 120, 250, 1000 };
+  for (guint i = 0; i < G_N_ELEMENTS (rates); i++)
+    g_assert_cmpfloat (share_in_step (1e9 / rates[i], 0, 0), >, 0.99);
+  g_assert_cmpfloat (share_in_step (1e9 / 50, 0, 0.3), >, 0.8);
+  g_assert_cmpfloat (share_in_step (1.001e9 / 30, 0, 0), ==, 0);
+  g_assert_cmpfloat (share_in_step (2.3e6, 1.1e6, 0), ==, 0);
+  g_assert_cmpfloat (share_in_step (2e7, 1e7, 0.3), ==, 0);
+}
+
 static void test_cpu_per_buffer (void) {
   g_autoptr (Rig) rig = rig_new ("src ! work ! sink");
   rig_rate (rig, 10);
@@ -257,6 +281,7 @@ int main (int argc, char **argv) {
   g_test_add_func ("/functions/staggered-frames-are-sampled-evenly",
                    test_staggered_frames_are_sampled_evenly);
   g_test_add_func ("/functions/only-frames-in-step-are-delayed", test_only_frames_in_step_are_delayed);
+  g_test_add_func ("/functions/timers-in-step-are-found", test_timers_in_step_are_found);
   desk_add ("/functions/shares-in-step-are-unknown", NULL, test_shares_in_step_are_unknown);
   desk_add ("/functions/details", NULL, test_details);
   desk_add ("/functions/reports", NULL, test_reports);
