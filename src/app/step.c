@@ -15,16 +15,6 @@ static char *write_setting (const char *name, const char *value) {
   return g_string_free (*value ? text : g_string_append (text, "\"\""), FALSE);
 }
 
-/* The element's figures have the text of their last tick, which a change may have overtaken. */
-static char *with_settings (const GtopElement *element, const char *settings, const char *description) {
-  GtopEntity process = { .detail = (char *) description };
-  GtopFigures figures = *element->figures;
-  GtopElement subject = *element;
-  figures.process = &process;
-  subject.figures = &figures;
-  return gtop_launch_with_settings (&subject, settings);
-}
-
 static gboolean is_taken (const GtopFigures *figures, const char *name) {
   GTOP_EACH (GtopElement, element, figures->elements)
     if (g_str_equal (element->entity->name, name))
@@ -33,7 +23,8 @@ static gboolean is_taken (const GtopFigures *figures, const char *name) {
 }
 
 /* With a name of its own, the new queue leaves the other queues their numbers. */
-static char *with_named_queue (const GtopElement *element, const GtopAdvice *advice) {
+static char *with_named_queue (const GtopLaunchText *typed, const GtopElement *element,
+                               const GtopAdvice *advice) {
   g_autofree char *word =
       g_strcanon (g_strdup (element->entity->name), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
   g_autoptr (GString) name = g_string_append (g_string_new (word), "_q");
@@ -41,9 +32,9 @@ static char *with_named_queue (const GtopElement *element, const GtopAdvice *adv
     g_string_append_c (name, 'q');
   g_autofree char *queue = g_strconcat ("queue name=", name->str, NULL);
   GTOP_EACH (GtopPad, input, element->inputs) {
-    g_autofree char *plain = input->peer ? gtop_launch_with_queue (input->peer, "queue") : NULL;
+    g_autofree char *plain = input->peer ? gtop_launch_with_queue (typed, input->peer, "queue") : NULL;
     if (g_strcmp0 (plain, advice->pipeline) == 0)
-      return gtop_launch_with_queue (input->peer, queue);
+      return gtop_launch_with_queue (typed, input->peer, queue);
   }
   return g_strdup (advice->pipeline);
 }
@@ -57,6 +48,8 @@ GtopStep *gtop_step_new (const GtopCommand *command, const char *description) {
   gboolean adds_element = advice && !advice->settings;
   if (adds_element && g_strcmp0 (process ? process->detail : NULL, description) != 0)
     return NULL;
+  /* The element's figures have the text of their last tick, which a change may have overtaken. */
+  g_autoptr (GtopLaunchText) typed = gtop_launch_text_new (element->figures, description ? description : "");
   GtopStep *self = g_new (GtopStep, 1);
   *self = (GtopStep){ .edit.path = g_strdup (element->path),
                       .reverse = { .path = g_strdup (element->path), .description = g_strdup (description) },
@@ -65,10 +58,10 @@ GtopStep *gtop_step_new (const GtopCommand *command, const char *description) {
   if (!adds_element) {
     const char *pair[] = { command->property, command->value, NULL };
     self->edit.settings = advice ? g_strsplit_set (settings, " =", -1) : g_strdupv ((char **) pair);
-    self->edit.description = with_settings (element, settings, description);
+    self->edit.description = gtop_launch_with_settings (typed, element, settings);
     self->text = g_strdup_printf ("set %s on %s", settings, element->label);
   } else {
-    self->edit.description = with_named_queue (element, advice);
+    self->edit.description = with_named_queue (typed, element, advice);
     self->text = g_str_equal (advice->action, "add-queue")
                      ? g_strdup_printf ("add a queue before %s", element->label)
                      : g_strdup_printf ("%s at %s", advice->action, element->label);

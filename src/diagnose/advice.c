@@ -1,7 +1,6 @@
 #include "diagnose/advice.h"
 
 #include "diagnose/device_use.h"
-#include "diagnose/launch_text.h"
 #include "model/metrics.h"
 
 #define WORTHWHILE 1.05
@@ -165,7 +164,8 @@ static double advise_queue (GtopVerdict *verdict, const GtopLimit *limit, const 
                                             "Buffers that wait in it add latency.",
                                             before->label, after->label, outcome));
   advice->predicted_rate = is_certain ? limit->rate * gain : NAN;
-  advice->pipeline = gtop_launch_with_queue (split.best, "queue");
+  advice->pipeline =
+      gtop_launch_with_queue (gtop_graph_launch_text (limit->loads->graph), split.best, "queue");
   return gain;
 }
 
@@ -182,7 +182,7 @@ static double advise_threads (GtopVerdict *verdict, const GtopLimit *limit, cons
     return 0;
   g_autofree char *settings = g_strdup_printf ("%s=%u", entity->thread_property, cores);
   gtop_verdict_advise_settings (
-      verdict, element, settings,
+      verdict, limit->loads->graph, element, settings,
       "to spread its work over the idle cores; the gain depends on how well that work divides");
   /* Good enough to rank by, and too rough to show. */
   double saved = DIVISIBLE * gtop_read (element, "busy") / 100 * (1 - MAX (entity->threads, 1.0) / cores);
@@ -201,7 +201,7 @@ static void advise_leak (GtopVerdict *verdict, const GtopLimit *limit) {
   const char *type = output ? output->entity->type : NULL;
   if (g_strcmp0 (type, "video/x-raw") == 0 || g_strcmp0 (type, "image/jpeg") == 0)
     gtop_verdict_advise_settings (
-        verdict, owner, "leaky=downstream max-size-buffers=2",
+        verdict, limit->loads->graph, owner, "leaky=downstream max-size-buffers=2",
         "to stay live: it drops the frames that cannot be handled in time, and the rate stays as it is");
 }
 

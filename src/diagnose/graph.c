@@ -49,6 +49,7 @@ static GtopGraph *graph_new (GtopGraphs *all, GtopPad *seed) {
   for (guint i = 0; i < G_N_ELEMENTS (lists); i++)
     *lists[i] = gtop_arena_list (&all->arena);
   self->figures = all->figures;
+  self->launch_text = &all->launch_text;
   self->pipeline = seed->entry->pipeline;
   join (all, self, seed);
   GTOP_EACH (GtopPad, pad, self->pads)
@@ -85,6 +86,7 @@ GtopGraphs *gtop_graphs_new (const GtopFigures *figures) {
 }
 
 void gtop_graphs_free (GtopGraphs *self) {
+  g_clear_pointer (&self->launch_text, gtop_launch_text_free);
   gtop_arena_clear (&self->arena);
   g_free (self);
 }
@@ -98,6 +100,12 @@ const GtopGraph *gtop_graphs_match (const GtopGraphs *self, const GtopGraph *oth
         return self->of_pad[same->index];
     }
   return NULL;
+}
+
+const GtopLaunchText *gtop_graph_launch_text (const GtopGraph *self) {
+  if (!*self->launch_text)
+    *self->launch_text = gtop_launch_text_new (self->figures, NULL);
+  return *self->launch_text;
 }
 
 double gtop_graph_delivered (const GtopGraph *self) {

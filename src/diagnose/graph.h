@@ -1,6 +1,7 @@
 /* One connected graph of a set of figures: the unit that gets a verdict. */
 #pragma once
 
+#include "diagnose/launch_text.h"
 #include "diagnose/verdict.h"
 #include "model/format.h"
 
@@ -10,6 +11,7 @@ typedef struct {
   const GPtrArray *sources, *sinks; /* of GtopPad: the sources' outputs and the sinks' inputs */
   const GtopEntry *pipeline;        /* nullable */
   double span;                      /* ns for which it was streaming */
+  GtopLaunchText **launch_text;     /* its figures'; see gtop_graph_launch_text */
 } GtopGraph;
 
 /* Every connected graph of one set of figures. */
@@ -18,6 +20,7 @@ typedef struct {
   const GPtrArray *graphs;
   GtopGraph **of_pad;                 /* by the pad's index */
   GtopGraph **of_element, **of_stage; /* the same, but each may be in several: the latest */
+  GtopLaunchText *launch_text;        /* NULL until it is asked for */
   GtopArena arena;
 } GtopGraphs;
 
@@ -27,6 +30,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (GtopGraphs, gtop_graphs_free)
 
 /* Returns: (nullable): the graph in @self that is @other's, over another stretch of time. */
 const GtopGraph *gtop_graphs_match (const GtopGraphs *self, const GtopGraph *other);
+const GtopLaunchText *gtop_graph_launch_text (const GtopGraph *self);
 /* Buffers that reached its busiest sink. */
 double gtop_graph_delivered (const GtopGraph *self);
 
@@ -36,7 +40,8 @@ void gtop_verdict_free (gpointer self);
 GtopAdvice *gtop_verdict_advise (GtopVerdict *self, const char *action, const GtopElement *element,
                                  char *text);
 /* "Set @settings on @element, @reason." */
-GtopAdvice *gtop_verdict_advise_settings (GtopVerdict *self, const GtopElement *element, const char *settings,
+GtopAdvice *gtop_verdict_advise_settings (GtopVerdict *self, const GtopGraph *graph,
+                                          const GtopElement *element, const char *settings,
                                           const char *reason);
 
 static inline GtopText gtop_rate_at (const GtopPad *pad, double per_second) {

@@ -1,7 +1,6 @@
 #include "diagnose/idle.h"
 
 #include "diagnose/device_use.h"
-#include "diagnose/launch_text.h"
 #include "model/devices.h"
 #include "model/profile.h"
 #include "record/rates.h"
@@ -160,7 +159,7 @@ static void find_sharing (const Case *self, const GtopShare *submitter) {
   advise (self, "shared-thread", "add-queue", link->peer->element,
           g_strdup_printf ("%s Add a queue between %s and %s.", reason, link->element->label,
                            link->peer->element->label))
-      ->pipeline = gtop_launch_with_queue (link, "queue");
+      ->pipeline = gtop_launch_with_queue (gtop_graph_launch_text (self->use.graph), link, "queue");
 }
 
 static void find_copying (const Case *self) {

@@ -1,13 +1,12 @@
 #include "diagnose/stall.h"
 
-#include "diagnose/launch_text.h"
-
 #define MAX_LOOKAHEAD_BUFFERS 500 /* x264 and x265 stop at 250 frames, plus their threads' */
 #define MAX_STEPS_TOLD 3
 #define ROOMY "max-size-buffers=0 max-size-bytes=0 max-size-time=10000000000"
 
 /* The search for a stall's cause. */
 typedef struct {
+  const GtopGraph *graph;
   GHashTable *visited;
   GPtrArray *steps;              /* of clauses: who waits for whom */
   const GtopElement *culprit;    /* NULL at the end: it is no stall after all */
@@ -214,7 +213,8 @@ static void advise_queue_on_branch (GtopVerdict *verdict, const Search *search) 
                            g_strdup_printf ("Add a queue between %s and %s, and on any other branch that has "
                                             "none, so that their thread can go on to the other sinks.",
                                             link->element->label, after->label))
-          ->pipeline = gtop_launch_with_queue (link, search->holder ? "queue " ROOMY : "queue");
+          ->pipeline = gtop_launch_with_queue (gtop_graph_launch_text (search->graph), link,
+                                               search->holder ? "queue " ROOMY : "queue");
       return;
     }
 }
@@ -226,16 +226,16 @@ static void advise_on_preroll (GtopVerdict *verdict, const Search *search, const
     return;
   if (queue)
     gtop_verdict_advise_settings (
-        verdict, queue, ROOMY,
+        verdict, search->graph, queue, ROOMY,
         "so that it has room for the other branch's delay; it may then hold 10 s of data in memory");
   else
     advise_queue_on_branch (verdict, search);
   if (!queue && pad->element->entity->role == GTOP_ROLE_SINK)
-    gtop_verdict_advise_settings (verdict, pad->element, "async=false",
+    gtop_verdict_advise_settings (verdict, search->graph, pad->element, "async=false",
                                   "so that the pipeline starts without waiting for its first buffer");
   if (holder &&
       (g_strcmp0 (holder->entity->type, "x264enc") == 0 || g_strcmp0 (holder->entity->type, "x265enc") == 0))
-    gtop_verdict_advise_settings (verdict, holder, "tune=zerolatency",
+    gtop_verdict_advise_settings (verdict, search->graph, holder, "tune=zerolatency",
                                   "so that it emits at once, at some cost in compression");
 }
 
@@ -257,7 +257,7 @@ static char *tell (const Search *search, const GtopPad *pad, gboolean in_preroll
 static GtopVerdict *judge_pad (const GtopGraph *graph, const GtopPad *pad) {
   g_autoptr (GHashTable) visited = g_hash_table_new (NULL, NULL);
   g_autoptr (GPtrArray) steps = g_ptr_array_new_with_free_func (g_free);
-  Search search = { .visited = visited, .steps = steps, .culprit = pad->element };
+  Search search = { .graph = graph, .visited = visited, .steps = steps, .culprit = pad->element };
   gboolean is_sink = !(pad->entity->flags & GTOP_OUTPUT);
   GtopField state = GTOP_CPU;
   const GtopShare *place = pad->stage ? resting_place (pad->stage, &state) : NULL;

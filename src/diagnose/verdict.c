@@ -1,5 +1,4 @@
 #include "diagnose/graph.h"
-#include "diagnose/launch_text.h"
 
 const char *gtop_verdict_kind_name (GtopVerdictKind kind) {
   static const char *const names[] = { "unknown", "paced", "busy", "wait", "cpu", "contention", "stalled" };
@@ -99,11 +98,12 @@ GtopAdvice *gtop_verdict_advise (GtopVerdict *self, const char *action, const Gt
   return advice;
 }
 
-GtopAdvice *gtop_verdict_advise_settings (GtopVerdict *self, const GtopElement *element, const char *settings,
+GtopAdvice *gtop_verdict_advise_settings (GtopVerdict *self, const GtopGraph *graph,
+                                          const GtopElement *element, const char *settings,
                                           const char *reason) {
   GtopAdvice *advice = gtop_verdict_advise (
       self, "set-property", element, g_strdup_printf ("Set %s on %s, %s.", settings, element->label, reason));
   advice->settings = g_strdup (settings);
-  advice->pipeline = gtop_launch_with_settings (element, settings);
+  advice->pipeline = gtop_launch_with_settings (gtop_graph_launch_text (graph), element, settings);
   return advice;
 }

@@ -40,18 +40,16 @@ void fuzz_gate (const char *bytes, gsize size) {
 
 void fuzz_launch (const char *bytes, gsize size) {
   g_autofree char *typed = g_utf8_make_valid (bytes, -1); /* as every entity's text is */
-  GtopFigures *figures = (GtopFigures *) some_figures ();
-  const GtopEntity *process = figures->process, with_text = { .detail = typed };
-  figures->process = &with_text;
+  const GtopFigures *figures = some_figures ();
+  g_autoptr (GtopLaunchText) text = gtop_launch_text_new (figures, typed);
   GTOP_EACH (GtopElement, element, figures->rows) {
-    g_autofree char *set = gtop_launch_with_settings (element, "name=n a=1");
+    g_autofree char *set = gtop_launch_with_settings (text, element, "name=n a=1");
     g_autofree char *queued =
-        element->outputs->len ? gtop_launch_with_queue (element->outputs->pdata[0], "Q") : NULL;
+        element->outputs->len ? gtop_launch_with_queue (text, element->outputs->pdata[0], "Q") : NULL;
     g_assert_true (!set || (strstr (set, " name=n a=1") && g_utf8_validate (set, -1, NULL)));
     g_assert_true (!queued || (strlen (queued) == strlen (typed) + strlen ("Q ! ") &&
                                g_utf8_validate (queued, -1, NULL)));
   }
-  figures->process = process;
 }
 
 void fuzz_mask (const char *bytes, gsize size) {

@@ -161,8 +161,9 @@ static void check_edit (const char *chains, const char *typed, const char *name,
   rig_run (rig, 1);
   g_autoptr (GtopFigures) figures = gtop_figures_new (rig_model (rig), GTOP_SCOPE_RUN, FALSE);
   const GtopElement *element = gtop_figures_element (figures, rig_entity (rig, name)->id);
-  g_autofree char *edited = settings ? gtop_launch_with_settings (element, settings)
-                                     : gtop_launch_with_queue (element->outputs->pdata[0], "queue");
+  g_autoptr (GtopLaunchText) text = gtop_launch_text_new (figures, NULL);
+  g_autofree char *edited = settings ? gtop_launch_with_settings (text, element, settings)
+                                     : gtop_launch_with_queue (text, element->outputs->pdata[0], "queue");
   g_assert_cmpstr (edited, ==, expected);
 }
 
