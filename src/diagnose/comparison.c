@@ -153,14 +153,14 @@ GtopDifference gtop_compare (const GtopComparison *self, const GtopPair *pair, c
 }
 
 static gboolean blames (const GtopSide *side, const GtopElement *element, gboolean or_as_rival) {
-  const GtopVerdict *verdict = side->verdicts->pdata[0];
+  const GtopVerdict *verdict = gtop_side_verdict (side);
   return element && (verdict->element_id == element->entity->id ||
                      (or_as_rival && gtop_verdicts_blame (side->verdicts, element->entity->id)));
 }
 
 gboolean gtop_bottleneck_moved (const GtopComparison *self, gboolean *is_known) {
   const GtopSide *a = &self->sides[GTOP_BEFORE], *b = &self->sides[GTOP_AFTER];
-  const GtopVerdict *before = a->verdicts->pdata[0], *after = b->verdicts->pdata[0];
+  const GtopVerdict *before = gtop_side_verdict (a), *after = gtop_side_verdict (b);
   *is_known = before->kind != GTOP_VERDICT_UNKNOWN && after->kind != GTOP_VERDICT_UNKNOWN;
   /* Two that are nearly tied change places by chance: it has moved only if a culprit is new or is cleared. */
   gboolean is_old = !after->element_id, stays = !before->element_id;

@@ -53,3 +53,12 @@ gboolean gtop_bottleneck_moved (const GtopComparison *self, gboolean *is_known);
 static inline const GtopElement *gtop_pair_element (const GtopPair *pair) {
   return pair->in[GTOP_AFTER] ? pair->in[GTOP_AFTER] : pair->in[GTOP_BEFORE];
 }
+
+static inline gboolean gtop_pair_is_whole (const GtopPair *pair) {
+  return pair->in[GTOP_BEFORE] && pair->in[GTOP_AFTER];
+}
+
+/* Its worst. */
+static inline const GtopVerdict *gtop_side_verdict (const GtopSide *side) {
+  return side->verdicts->pdata[0];
+}

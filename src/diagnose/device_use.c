@@ -18,11 +18,8 @@ static gboolean has_device_memory (const GtopElement *element) {
          (output && gtop_link_has_device_caps (output));
 }
 
-gboolean gtop_takes_part_in_copy (const GtopDeviceUse *self, const GtopElement *element) {
-  GTOP_EACH (GtopCopy, copy, self->copies)
-    if (copy->element == element || copy->begun_by == element)
-      return TRUE;
-  return FALSE;
+gboolean gtop_takes_part_in_copy (const GtopElement *element) {
+  return gtop_copy_by (element) || gtop_copy_begun_by (element);
 }
 
 static gboolean is_driver (const char *module) {
@@ -55,9 +52,9 @@ double gtop_time_in_driver (const GtopElement *element) {
 
 gboolean gtop_shows_device_work (const GtopDeviceUse *self, const GtopElement *element) {
   if ((element->entity->flags & GTOP_HARDWARE) ||
-      (!gtop_takes_part_in_copy (self, element) && gtop_time_in_driver (element) > 0))
+      (!gtop_takes_part_in_copy (element) && gtop_time_in_driver (element) > 0))
     return TRUE;
-  return !gtop_element_passes_through (element) && !gtop_takes_part_in_copy (self, element) &&
+  return !gtop_element_passes_through (element) && !gtop_takes_part_in_copy (element) &&
          element->entity->role != GTOP_ROLE_SINK &&
          (has_device_memory (element) || (element->is_async && self->load_pct >= GTOP_DEVICE_IN_USE_PCT));
 }
@@ -74,7 +71,7 @@ static GPtrArray *workers_before (const GtopDeviceUse *self, const GtopElement *
     GTOP_EACH (GtopPad, input, near->inputs) {
       GtopElement *far = input->peer ? input->peer->element : NULL;
       if (!far ||
-          !(gtop_link_has_device_caps (input->peer) || gtop_takes_part_in_copy (self, far) ||
+          !(gtop_link_has_device_caps (input->peer) || gtop_takes_part_in_copy (far) ||
             gtop_element_passes_through (far)) ||
           !g_hash_table_add (seen, far))
         continue;
@@ -89,10 +86,9 @@ static GPtrArray *workers_before (const GtopDeviceUse *self, const GtopElement *
 /* The bytes that @share's element takes from the device for each second that it waits; NAN if it takes none.
  */
 static double download_speed (const GtopDeviceUse *self, const GtopShare *share) {
-  GTOP_EACH (GtopCopy, copy, self->copies)
-    if (!copy->is_upload && (copy->element == share->element || copy->begun_by == share->element))
-      return copy->bytes_per_s * self->graph->span / share->times.in[GTOP_WAIT];
-  return NAN;
+  const GtopCopy *copy = gtop_copy_begun_by (share->element) ? gtop_copy_begun_by (share->element)
+                                                             : gtop_copy_by (share->element);
+  return copy && !copy->is_upload ? copy->bytes_per_s * self->graph->span / share->times.in[GTOP_WAIT] : NAN;
 }
 
 /* One that merely maps the frames, as an encoder does, has waits of its own. */
@@ -129,8 +125,7 @@ static gboolean may_wait_for_drawing (const GtopDeviceUse *self, const GtopShare
 GPtrArray *gtop_device_suspects (const GtopGraph *graph, const GtopShare *share) {
   if (!share || share->element->is_async || share->times.in[GTOP_WAIT] < share->times.in[GTOP_CPU])
     return g_ptr_array_new ();
-  g_autoptr (GPtrArray) copies = gtop_figures_copies (graph->figures);
-  GtopDeviceUse use = { graph, copies, gtop_figures_device_load (graph->figures) };
+  GtopDeviceUse use = { graph, gtop_figures_device_load (graph->figures) };
   if (gtop_is_slow_download (&use, share))
     return workers_before (&use, share->element);
   GPtrArray *suspects =
@@ -147,7 +142,7 @@ double gtop_shown_rate (const GtopPad *input) {
 
 gboolean gtop_graph_uses_device (const GtopDeviceUse *self) {
   GTOP_EACH (GtopElement, element, self->graph->elements)
-    if (gtop_shows_device_work (self, element) || gtop_copy_by (self->copies, element))
+    if (gtop_shows_device_work (self, element) || gtop_copy_by (element))
       return TRUE;
   return FALSE;
 }
@@ -156,10 +151,9 @@ double gtop_graph_device_gain (const GtopGraph *graph, const GtopElement *free_o
   double load = gtop_figures_device_load (graph->figures);
   if (!(load >= GTOP_DEVICE_IN_USE_PCT))
     return INFINITY;
-  g_autoptr (GPtrArray) copies = gtop_figures_copies (graph->figures);
-  GtopDeviceUse use = { graph, copies, load };
-  gboolean is_relieved = free_of_cost && (gtop_shows_device_work (&use, free_of_cost) ||
-                                          gtop_takes_part_in_copy (&use, free_of_cost));
+  GtopDeviceUse use = { graph, load };
+  gboolean is_relieved =
+      free_of_cost && (gtop_shows_device_work (&use, free_of_cost) || gtop_takes_part_in_copy (free_of_cost));
   return gtop_graph_uses_device (&use) && !is_relieved ? 100 / load : INFINITY;
 }
 

@@ -8,12 +8,11 @@
 
 typedef struct {
   const GtopGraph *graph;
-  const GPtrArray *copies;
   double load_pct; /* NAN where not measured */
 } GtopDeviceUse;
 
 /* An element such as gldownload begins a copy that ends in whichever element maps the frame. */
-gboolean gtop_takes_part_in_copy (const GtopDeviceUse *self, const GtopElement *element);
+gboolean gtop_takes_part_in_copy (const GtopElement *element);
 gboolean gtop_shows_device_work (const GtopDeviceUse *self, const GtopElement *element);
 /* The CPU time in which @element was sampled inside a GPU's driver, or reading the clock and yielding for it;
  * 0 where that is little, or was not sampled. */

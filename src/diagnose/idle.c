@@ -38,7 +38,7 @@ static double own_wait (const GtopShare *share) {
 static gboolean waits_like_device (const Case *self, const GtopShare *share) {
   double wait_pct = 100 * part_of_time (self, own_wait (share));
   return share->element->entity->role == GTOP_ROLE_FILTER && !gtop_element_passes_through (share->element) &&
-         !gtop_takes_part_in_copy (&self->use, share->element) && self->use.load_pct >= 0.5 * wait_pct &&
+         !gtop_takes_part_in_copy (share->element) && self->use.load_pct >= 0.5 * wait_pct &&
          self->use.load_pct <= 1.25 * wait_pct;
 }
 
@@ -144,7 +144,7 @@ static void find_sharing (const Case *self, const GtopShare *submitter) {
   const GtopShare *other = NULL;
   GTOP_EACH (GtopShare, share, self->limit->stage->shares)
     if (share != submitter && !gtop_shows_device_work (&self->use, share->element) &&
-        !gtop_takes_part_in_copy (&self->use, share->element) &&
+        !gtop_takes_part_in_copy (share->element) &&
         (!other || gtop_share_work (share) > gtop_share_work (other)))
       other = share;
   if (self->limit->device || !other || part_of_time (self, gtop_share_work (other)) < NOTABLE ||
@@ -166,9 +166,9 @@ static void find_copying (const Case *self) {
   const GtopCopy *worst = NULL;
   double time = 0, most = -1, bytes = 0;
   GTOP_EACH (GtopShare, share, self->limit->stage->shares) {
-    const GtopCopy *copy = gtop_copy_by (self->use.copies, share->element);
+    const GtopCopy *copy = gtop_copy_by (share->element);
     /* A hardware codec's time is not that of its copy. */
-    if (!gtop_takes_part_in_copy (&self->use, share->element) || !gtop_share_is_member (share) ||
+    if (!gtop_takes_part_in_copy (share->element) || !gtop_share_is_member (share) ||
         (share->element->entity->flags & GTOP_HARDWARE) || gtop_is_slow_download (&self->use, share))
       continue;
     time += gtop_share_work (share);
@@ -260,11 +260,10 @@ void gtop_explain_idle_device (GtopVerdict *verdict, const GtopLoads *loads) {
   if (!limit || (is_unnamed && isnan (verdict->ceiling)) ||
       (verdict->kind == GTOP_VERDICT_PACED && isnan (load)))
     return;
-  g_autoptr (GPtrArray) copies = gtop_figures_copies (figures);
   g_autofree char *opening =
       isnan (load) ? g_strdup ("")
                    : g_strdup_printf ("The GPU is only %s busy: ", gtop_format_percent (load).text);
-  Case self = { verdict, limit, { loads->graph, copies, load }, opening };
+  Case self = { verdict, limit, { loads->graph, load }, opening };
   if (busiest_load (figures) >= BUSY_PCT) {
     note_full_device (&self, busiest_load (figures));
     return;

@@ -31,7 +31,6 @@ typedef struct {
 } Contents;
 
 typedef struct {
-  const GPtrArray *copies;
   const GtopBlame *blames;
   Contents *contents; /* by the bin's index plus one; the first is what no bin holds */
 } Drawing;
@@ -50,7 +49,7 @@ static void add_node (GString *out, const Drawing *self, const GtopElement *elem
   if (element->entity->type)
     add_line (out, element->entity->type, NAME_CHARACTERS, "\\n");
   add_line (out, caption, NAME_CHARACTERS, "");
-  const GtopCopy *copy = gtop_copy_by (self->copies, element);
+  const GtopCopy *copy = gtop_copy_by (element);
   if (copy)
     g_string_append_printf (out, "\\nlikely %s, %s/s", gtop_copy_kind (copy),
                             gtop_format_bytes (copy->bytes_per_s).text);
@@ -93,10 +92,9 @@ static void add_bin (GString *out, const Drawing *self, const GtopElement *bin, 
 
 static void add_elements (GString *out, const GtopReport *report) {
   const GtopFigures *figures = report->figures;
-  g_autoptr (GPtrArray) copies = gtop_figures_copies (figures);
   g_autofree GtopBlame *blames = gtop_verdicts_by_element (report->verdicts, figures);
   GtopArena arena = { 0 };
-  Drawing self = { copies, blames, gtop_arena_new (&arena, Contents, figures->elements->len + 1) };
+  Drawing self = { blames, gtop_arena_new (&arena, Contents, figures->elements->len + 1) };
   GTOP_EACH (GtopElement, element, figures->rows)
     gtop_arena_append (
         &arena, &contents_of (&self, element->entity->role == GTOP_ROLE_BIN ? element : element->bin)->nodes,

@@ -112,6 +112,7 @@ static void add_cell (GString *out, const GtopMetric *metric, const GtopElement 
 static void add_table (GString *out, const GtopReport *report) {
   guint n_main, n_rows = 0;
   g_autoptr (GPtrArray) columns = choose_columns (report, &n_main), rows = gtop_report_rows (report);
+  g_autofree GtopBlame *blames = gtop_verdicts_by_element (report->verdicts, report->figures);
   gboolean ascends = (report->sort->unit == GTOP_UNIT_TEXT) != report->is_inverted;
   g_string_append (out, "<h2>Elements</h2>\n<input type=checkbox id=all> <label for=all>Show every metric"
                         "</label>\n<div class=scroll><table id=elements><thead><tr>");
@@ -126,8 +127,7 @@ static void add_table (GString *out, const GtopReport *report) {
   g_string_append (out, "</thead><tbody>\n");
   for (gsize limit = out->len + MAX_TABLE_BYTES; n_rows < rows->len && out->len < limit; n_rows++) {
     const GtopElement *element = rows->pdata[n_rows];
-    g_string_append (out, gtop_verdicts_blame (report->verdicts, element->entity->id) ? "<tr class=blamed>"
-                                                                                      : "<tr>");
+    g_string_append (out, blames[element->index].is_named ? "<tr class=blamed>" : "<tr>");
     for (guint i = 0; i < columns->len; i++)
       add_cell (out, columns->pdata[i], element, i >= n_main);
     g_string_append_c (out, '\n');

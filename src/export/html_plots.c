@@ -158,6 +158,7 @@ static int compare_panels (gconstpointer left, gconstpointer right, gpointer cha
 
 static void add_plot (GString *out, Chart *self, const GtopReport *report) {
   g_autoptr (GArray) panels = g_array_new (FALSE, FALSE, sizeof (Panel));
+  g_autofree GtopBlame *blames = gtop_verdicts_by_element (report->verdicts, report->figures);
   self->unit = gtop_plot_metric (self->plot)->unit;
   self->least_top = self->plot == GTOP_PLOT_FILL ? 100 : 1;
   gboolean favours_sinks = self->plot == GTOP_PLOT_RATE || self->plot == GTOP_PLOT_LATENCY;
@@ -171,7 +172,7 @@ static void add_plot (GString *out, Chart *self, const GtopReport *report) {
                           .id = element->entity->id,
                           .rank = favours_sinks && element->entity->role == GTOP_ROLE_SINK
                                       ? 2
-                                      : gtop_verdicts_blame (report->verdicts, element->entity->id) });
+                                      : blames[element->index].is_named });
   g_array_sort_with_data (panels, compare_panels, self);
   guint n_shown = MIN (panels->len, MAX_PANELS);
   g_string_append_printf (out, "<section id=%s><h3>%s</h3><p class=note>%s</p><div class=panels>\n",

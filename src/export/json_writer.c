@@ -66,6 +66,12 @@ void gtop_json_close_object (GtopJson *self) {
 
 void gtop_json_close_array (GtopJson *self) {
   yajl_gen_array_close (self->generator);
+  /* yajl gives an empty array three lines. */
+  gsize end = self->out->len - 1;
+  while (g_ascii_isspace (self->out->str[end - 1]))
+    end--;
+  if (self->out->str[end - 1] == '[')
+    g_string_append_c (g_string_truncate (self->out, end), ']');
 }
 
 void gtop_json_null (GtopJson *self, const char *name) {

@@ -1,14 +1,10 @@
 #include "export/profile_text.h"
 
+#include "export/wording.h"
 #include "model/profile.h"
 
 #define THREAD_WIDTH 15 /* the kernel's limit */
 #define MAX_MODULE_WIDTH 32
-
-static void append_padded (GString *out, const char *text, int width, gboolean ascii) {
-  g_autofree char *printable = gtop_printable_text (text, ascii, FALSE);
-  g_string_append_printf (out, "%s%*s", printable, MAX (width - gtop_text_width (printable), 0), "");
-}
 
 static gboolean is_measured (const GtopStageCounter *counter, const GtopFigures *figures) {
   GTOP_EACH (GtopStage, stage, figures->stages)
@@ -37,7 +33,7 @@ void gtop_append_stage_counters (GString *out, const GtopReport *report) {
   g_ptr_array_sort (stages, compare_numbers);
   GTOP_EACH (GtopStage, stage, stages) {
     g_string_append_printf (out, "\n  %-3u ", stage->number);
-    append_padded (out, stage->entity->name, THREAD_WIDTH, report->ascii);
+    gtop_append_padded (out, stage->entity->name, THREAD_WIDTH, report->ascii);
     GTOP_EACH (const GtopStageCounter, counter, columns)
       g_string_append_printf (out, "  %12s",
                               gtop_format_number (gtop_stage_counter_read (counter, stage)).text);
@@ -55,8 +51,8 @@ static void append_profile (GString *out, const GArray *functions, guint n_rows,
     const GtopFunction *function = &g_array_index (functions, GtopFunction, i);
     g_autofree char *label = gtop_function_label (function);
     g_string_append_printf (out, "    %6s  ", gtop_function_share (function).text);
-    append_padded (out, function->module, width, ascii);
-    append_padded (g_string_append (out, "  "), label, 0, ascii);
+    gtop_append_padded (out, function->module, width, ascii);
+    gtop_append_padded (g_string_append (out, "  "), label, 0, ascii);
     g_string_append_c (out, '\n');
   }
   if (functions->len > n_rows)
@@ -77,7 +73,7 @@ void gtop_append_functions (GString *out, const GtopReport *report, guint max_ro
         "Hot functions of %s: %.0f sample%s; a buffer takes %s of CPU in %s", element->label, samples,
         samples == 1 ? "" : "s", gtop_format_time (gtop_read (element, "cpu_per_buffer")).text,
         gtop_format_time (gtop_read (element, "mean")).text);
-    append_padded (g_string_append (out, "\n  "), title, 0, report->ascii);
+    gtop_append_padded (g_string_append (out, "\n  "), title, 0, report->ascii);
     append_profile (g_string_append_c (out, '\n'), functions, MIN (functions->len, max_rows), report->ascii);
     if (gtop_functions_caveat (element))
       g_string_append_printf (out, "    %s\n", gtop_functions_caveat (element));

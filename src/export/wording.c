@@ -86,6 +86,13 @@ void gtop_append_line (GString *out, const char *prefix, const char *text, gbool
   g_string_append_c (out, '\n');
 }
 
+void gtop_append_padded (GString *out, const char *text, int width, gboolean ascii) {
+  g_autofree char *printable = gtop_printable_text (text, ascii, FALSE);
+  int padding = MAX (ABS (width) - gtop_text_width (printable), 0);
+  g_string_append_printf (out, "%*s%s%*s", width < 0 ? padding : 0, "", printable, width < 0 ? 0 : padding,
+                          "");
+}
+
 char *gtop_export_shorten (const char *text, glong max_characters) {
   char *printable = gtop_printable_text (text, FALSE, FALSE);
   if (g_utf8_strlen (printable, -1) <= max_characters)

@@ -22,6 +22,9 @@ double gtop_export_round (double value, gboolean is_whole);
 void gtop_export_number (GString *out, double value);
 /* Appends @prefix, and @text made printable, as a line. */
 void gtop_append_line (GString *out, const char *prefix, const char *text, gboolean ascii);
+/* Appends @text made printable, with spaces after it up to @width columns, or before it if that is negative.
+ */
+void gtop_append_padded (GString *out, const char *text, int width, gboolean ascii);
 /* Returns: (transfer full): @text made printable, and cut to @max_characters. */
 char *gtop_export_shorten (const char *text, glong max_characters);
 

@@ -17,6 +17,7 @@ typedef struct GtopFigures GtopFigures;
 typedef struct GtopElement GtopElement;
 typedef struct GtopStage GtopStage;
 typedef struct GtopPad GtopPad;
+typedef struct GtopCopy GtopCopy;
 
 /* Indexed by GtopField, from GTOP_CPU to GTOP_PAUSED. */
 typedef struct {
@@ -67,6 +68,7 @@ struct GtopElement {
   double device_wait;    /* of a saturated element: the wait that is its input's queueing, and no work of that
                             thread */
   double deadline_wait;  /* of an aggregator: the starved time that it spent waiting on the clock */
+  const GtopCopy *copy, *begun_copy;          /* see links.h, whose functions set and read them */
   GtopHistogram *durations[GTOP_LATENCY + 1]; /* each NULL until it is asked for */
   GtopCounters counters;                      /* its histograms have no bins: see gtop_element_durations */
 };

@@ -167,10 +167,14 @@ static void add_copy (GPtrArray *copies, const GtopElement *element, const GtopP
   copy->begun_by = maker && !((maker->entity->flags | element->entity->flags) & GTOP_HARDWARE) ? maker : NULL;
   g_autoptr (GPtrArray) before = is_upload ? gtop_pads_beyond (link->peer, FALSE) : g_ptr_array_new ();
   GTOP_EACH (GtopPad, pad, before) {
-    const GtopCopy *earlier = gtop_copy_by (copies, pad->element);
+    const GtopCopy *earlier = pad->element->copy;
     if (earlier && !earlier->is_upload && !copy->downloaded_by)
       copy->downloaded_by = earlier->element;
   }
+  if (!element->copy)
+    ((GtopElement *) element)->copy = copy;
+  if (copy->begun_by)
+    ((GtopElement *) copy->begun_by)->begun_copy = copy;
   g_ptr_array_add (copies, copy);
 }
 
@@ -208,11 +212,14 @@ GPtrArray *gtop_figures_copies (const GtopFigures *figures) {
   return g_ptr_array_ref (copies);
 }
 
-const GtopCopy *gtop_copy_by (const GPtrArray *copies, const GtopElement *element) {
-  GTOP_EACH (GtopCopy, copy, copies)
-    if (copy->element == element)
-      return copy;
-  return NULL;
+const GtopCopy *gtop_copy_by (const GtopElement *element) {
+  g_ptr_array_unref (gtop_figures_copies (element->figures));
+  return element->copy;
+}
+
+const GtopCopy *gtop_copy_begun_by (const GtopElement *element) {
+  g_ptr_array_unref (gtop_figures_copies (element->figures));
+  return element->begun_copy;
 }
 
 const char *gtop_copy_kind (const GtopCopy *self) {

@@ -18,19 +18,20 @@ GtopText gtop_format_pixel_rate (double per_second);
 /* Whether @element hands on the very buffers that it is given, untouched. */
 gboolean gtop_element_passes_through (const GtopElement *element);
 
-typedef struct {
+struct GtopCopy {
   const GtopElement *element;
   const GtopPad *link;              /* the one whose frames are copied */
   gboolean is_upload;               /* to the device; otherwise from it */
   const GtopElement *downloaded_by; /* nullable: of an upload that ends a round trip, where that began */
   double bytes_per_s;
   const GtopElement *begun_by; /* nullable: left the frames on the device under system caps */
-} GtopCopy;
+};
 
 /* Returns: (transfer full): of GtopCopy, in the order of flow; shared, so not to be changed. */
 GPtrArray *gtop_figures_copies (const GtopFigures *figures);
-/* Returns: (nullable): the first of @copies that @element makes. */
-const GtopCopy *gtop_copy_by (const GPtrArray *copies, const GtopElement *element);
+/* Both return: (nullable): the first copy that @element makes, and the one that it begins. */
+const GtopCopy *gtop_copy_by (const GtopElement *element);
+const GtopCopy *gtop_copy_begun_by (const GtopElement *element);
 /* "upload", "download" or "round trip". */
 const char *gtop_copy_kind (const GtopCopy *self);
 /* Returns: (transfer full): a sentence. */

@@ -19,7 +19,6 @@ typedef struct {
   GtopGraphLayout layout;
   GtopPane pane;
   int lane_width, lanes_shown, n_rows;
-  GPtrArray *copies;
   gboolean marks_memory; /* some link is not in system memory */
 } Drawing;
 
@@ -90,7 +89,7 @@ static void draw_box (const Drawing *self, int index) {
     }
   g_autofree char *name = title_of (element->entity->name, is_blamed, is_selected),
                   *label = title_of (element->label, is_blamed, is_selected);
-  int room = draw_copy (pane, gtop_copy_by (self->copies, element), gtop_text_width (name));
+  int room = draw_copy (pane, gtop_copy_by (element), gtop_text_width (name));
   GtopPane top = gtop_pane_part (pane, STEM + 1, 0, room - STEM - 2, 1);
   gboolean shows_bin = draw_bin (top, element, gtop_text_width (name));
   gtop_pane_name (top,
@@ -238,7 +237,6 @@ static void draw (GtopListing *listing, GtopPane pane) {
   g_autoptr (GPtrArray) copies = gtop_figures_copies (listing->scene->figures);
   Drawing self = { listing,
                    layout,
-                   .copies = copies,
                    .marks_memory = gtop_figures_have_device_memory (listing->scene->figures),
                    .lanes_shown = lanes_shown,
                    .n_rows = rows_in_use (&layout, listing->scene->figures),
