@@ -53,7 +53,8 @@ static Bound bound_elsewhere (const GtopLimit *limit) {
   const GtopLoad *load;
   for (guint i = 0; (load = gtop_load_at (limit->loads, i)); i++) {
     const GtopElement *next = gtop_load_culprit (load, 0);
-    if (load != limit->load && next)
+    /* After a funnel, the same element holds up several threads. */
+    if (load != limit->load && next && (next != limit->element || limit->load->device))
       tighten (&bound, gtop_slack_of (limit->slack, load->stage->owner) / cost_load (load),
                "%s would be next", next->label);
   }
@@ -210,10 +211,12 @@ static void advise_speed_up (GtopVerdict *verdict, const GtopLimit *limit, Bound
   const GtopLoad *load = limit->load;
   if (!load->device) {
     const GtopShare *second = NULL;
+    double rest = 0;
     GTOP_EACH (GtopShare, share, load->stage->shares)
-      if (share->element != element && (!second || cost_of (share) > cost_of (second)))
-        second = share;
-    double rest = cost_load (load) - cost_of (gtop_element_share (element, load->stage)) * load->scale;
+      if (share->element != element) {
+        rest += cost_of (share) * load->scale;
+        second = !second || cost_of (share) > cost_of (second) ? share : second;
+      }
     if (second && rest > 0)
       tighten (bound, 1 / rest, "%s would be next", second->element->label);
   }

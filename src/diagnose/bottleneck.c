@@ -84,13 +84,16 @@ static gboolean holds_back_a_live_source (const GtopGraph *graph) {
  */
 static gboolean is_overrun (const GtopLoad *load) {
   const GtopElement *queue = load->stage->owner;
-  if (queue->entity->role != GTOP_ROLE_QUEUE || gtop_element_gathers (queue) ||
-      gtop_stage_fraction (load->stage, GTOP_CLOCK) + gtop_stage_fraction (load->stage, GTOP_BLOCKED) >
-          PACING)
+  if (queue->entity->role != GTOP_ROLE_QUEUE || queue->inputs->len != 1 || queue->outputs->len != 1 ||
+      gtop_element_gathers (queue) || gtop_stage_fraction (load->stage, GTOP_BLOCKED) > PACING)
+    return FALSE;
+  /* A stream that is read ahead of its clock fills a queue too. */
+  if (gtop_stage_fraction (load->stage, GTOP_CLOCK) > PACING &&
+      !(gtop_pad_speed (queue->outputs->pdata[0]) < BEHIND_SPEED))
     return FALSE;
   double in = gtop_pads_total (queue->inputs, GTOP_BUFFERS),
          out = gtop_pads_total (queue->outputs, GTOP_BUFFERS);
-  return queue->inputs->len == 1 && in - out > FEW_BUFFERS && load->load * in > OVERRUN * out;
+  return in - out > FEW_BUFFERS && load->load * in > OVERRUN * out;
 }
 
 static guint32 previous_culprit (const GtopGraph *graph, GHashTable *previous) {

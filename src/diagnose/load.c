@@ -174,7 +174,7 @@ static gboolean read_pace_gain (const GtopLoads *self, const GtopPad *pad, doubl
   if (gtop_count (&pad->counters, GTOP_BUFFERS) == 0 || gtop_pad_is_sparse (pad))
     return FALSE;
   if (element->role != GTOP_ROLE_SOURCE) {
-    *gain = 1 / gtop_pad_speed (pad);
+    *gain = 1 / gtop_pad_speed (pad) / gtop_pace_factor (self->pace, pad->peer);
     return (element->flags & GTOP_SYNCS) && !(pad->entity->flags & GTOP_OUTPUT);
   }
   gboolean is_unhindered = gtop_source_is_unhindered (pad);

@@ -64,7 +64,7 @@ static char *note_on_pad (const GtopVerdict *verdict, const GtopPad *pad) {
                             gtop_rate_at (pad, gtop_pad_rate (pad)).text,
                             gtop_format_number (gtop_pad_nominal_rate (pad)).text);
   if (!is_output && element->inputs->len > 1 && (role == GTOP_ROLE_AGGREGATOR || role == GTOP_ROLE_MERGER) &&
-      element->outputs->len == 1)
+      element->outputs->len == 1 && !gtop_element_is_fed_in_groups (element))
     return note_on_mixer_input (verdict, pad);
   return NULL;
 }

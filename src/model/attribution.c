@@ -143,10 +143,11 @@ static void attribute_aggregator (const GtopFigures *figures, GtopElement *eleme
   GTOP_EACH (GtopPad, pad, element->inputs)
     if (!(pad->entity->flags & GTOP_EOS) || figures->scope == GTOP_SCOPE_RUN)
       least_blocked = MIN (least_blocked, share_at (pad) ? share_at (pad)->times.in[GTOP_BLOCKED] : 0);
-  /* Where every input waited for it while it slept, it was waiting for something of its own. */
-  gboolean overlap =
-      isfinite (least_blocked) && least_blocked + out->times.in[GTOP_STARVED] - element->deadline_wait >
-                                      (1 + INPUT_WAITS) * element->span;
+  /* Where every input waited for it while it slept, it was waiting for something of its own. Inputs that come
+   * in groups wait for each other instead. */
+  gboolean overlap = isfinite (least_blocked) && !gtop_element_is_fed_in_groups (element) &&
+                     least_blocked + out->times.in[GTOP_STARVED] - element->deadline_wait >
+                         (1 + INPUT_WAITS) * element->span;
   move (out, GTOP_STARVED, GTOP_WAIT,
         overlap && !is_held_back (output) ? INFINITY : gtop_value (&element->counters, GTOP_WORKER_PEAK));
 }

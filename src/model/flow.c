@@ -140,6 +140,11 @@ gboolean gtop_element_gathers (const GtopElement *element) {
          g_strcmp0 (element->bin->entity->type, "splitmuxsink") == 0;
 }
 
+gboolean gtop_element_is_fed_in_groups (const GtopElement *element) {
+  const GtopPad *input = element->inputs->len ? element->inputs->pdata[0] : NULL;
+  return input && input->peer && gtop_element_gathers (input->peer->element);
+}
+
 gboolean gtop_stage_has_backlog (const GtopStage *stage) {
   return stage && gtop_busy (&stage->times) > 0 &&
          gtop_stage_fraction (stage, GTOP_STARVED) < BACKLOG_STARVED_FRACTION;

@@ -43,5 +43,7 @@ double gtop_stage_fraction (const GtopStage *stage, GtopField state);
 gboolean gtop_source_is_unhindered (const GtopPad *output);
 /* Whether it is a queue from which its bin lets buffers go only a group of pictures at a time. */
 gboolean gtop_element_gathers (const GtopElement *element);
+/* Whether such a queue feeds it. */
+gboolean gtop_element_is_fed_in_groups (const GtopElement *element);
 /* Whether there is always something in the queue that @stage reads. */
 gboolean gtop_stage_has_backlog (const GtopStage *stage);

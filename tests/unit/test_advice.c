@@ -228,6 +228,26 @@ static void test_light_process_is_not_told_to_cut_its_work (void) {
   assert_says (best_advice (rig), "cut the work of a, which uses the most: 50%");
 }
 
+static void test_clock_before_a_queue_that_fills (void) {
+  g_autoptr (Rig) rig = rig_new ("src ! timer ! q ! slow ! sink");
+  rig_entity (rig, "timer")->flags |= GTOP_SYNCS;
+  rig_rate (rig, 30);
+  rig_link_rate (rig, "q", "slow", 20);
+  rig_link_rate (rig, "slow", "sink", 20);
+  rig_spend (rig, "timer", GTOP_CLOCK, 1000);
+  rig_spend (rig, "slow", GTOP_WAIT, 1000);
+  assert_says (best_advice (rig), "timer would set the pace, at 30.0 fps");
+}
+
+static void test_element_is_not_next_after_itself (void) {
+  g_autoptr (Rig) rig = rig_new ("src ! slow ! sink  src2 ! slow");
+  rig_rate (rig, 20);
+  rig_spend (rig, "src", GTOP_CPU, 20);
+  rig_spend (rig, "slow", GTOP_WAIT, 980);
+  gtop_counters_put (rig_counters (rig, "slow on src2"), GTOP_WAIT, 900 * GTOP_MS);
+  assert_says (best_advice (rig), "src would be next, at 1000 fps");
+}
+
 int main (int argc, char **argv) {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/advice/queue-at-the-best-place", test_queue_at_the_best_place);
@@ -253,5 +273,7 @@ int main (int argc, char **argv) {
   g_test_add_func ("/advice/branch-behind-a-leak", test_branch_behind_a_leak);
   g_test_add_func ("/advice/light-process-is-not-told-to-cut-its-work",
                    test_light_process_is_not_told_to_cut_its_work);
+  g_test_add_func ("/advice/clock-before-a-queue-that-fills", test_clock_before_a_queue_that_fills);
+  g_test_add_func ("/advice/element-is-not-next-after-itself", test_element_is_not_next_after_itself);
   return g_test_run ();
 }

@@ -317,6 +317,8 @@ static void test_queue_that_is_given_more_than_can_be_taken (void) {
   rig_spend (rig, "slow", GTOP_WAIT, 900);
   assert_verdict (rig_judge_after (rig, 3), "wait", "slow");
   assert_rate (rig_verdict (rig)->ceiling, 20);
+  rig_spend (rig, "sink", GTOP_CLOCK, 50);
+  assert_verdict (rig_judge_after (rig, 5), "wait", "slow");
   rig_link_rate (rig, "q", "slow", 24); /* a jitter buffer that fills to its latency */
   rig_link_rate (rig, "slow", "sink", 24);
   rig_spend (rig, "slow", GTOP_WAIT, 700);
@@ -337,6 +339,19 @@ static void test_late_input_of_a_live_audio_mixer (void) {
   }
   rig_spend (rig, "slow", GTOP_WAIT, 1000);
   assert_says (rig_judge_after (rig, 3), "slow limits its branch to 20.0 buffers/s, 40% of real time");
+}
+
+static void test_recorder_of_two_streams (void) {
+  g_autoptr (Rig) rig = flowing ("src ! q ! mix ! sink  src2 ! q2 ! mix", 30, TRUE);
+  rig_entity (rig, "src2")->flags |= GTOP_LIVE;
+  rig_nest (rig, "q", "recorder");
+  rig_nest (rig, "q2", "recorder");
+  rig_entity (rig, "recorder")->type = "splitmuxsink";
+  rig_link_rate (rig, "q", "mix", 25);
+  gtop_counters_put (rig_counters (rig, "mix on q"), GTOP_BLOCKED, 500 * GTOP_MS);
+  gtop_counters_put (rig_counters (rig, "mix on q2"), GTOP_BLOCKED, 500 * GTOP_MS);
+  assert_verdict (rig_judge_after (rig, 3), "paced", NULL);
+  g_assert_cmpuint (rig_verdict (rig)->notes->len, ==, 0);
 }
 
 int main (int argc, char **argv) {
@@ -375,5 +390,6 @@ int main (int argc, char **argv) {
   g_test_add_func ("/verdict/queue-that-is-given-more-than-can-be-taken",
                    test_queue_that_is_given_more_than_can_be_taken);
   g_test_add_func ("/verdict/late-input-of-a-live-audio-mixer", test_late_input_of_a_live_audio_mixer);
+  g_test_add_func ("/verdict/recorder-of-two-streams", test_recorder_of_two_streams);
   return g_test_run ();
 }
