@@ -86,6 +86,8 @@ GtopOctave *gtop_tally_grow (GtopTally *self, guint octave) {
 }
 
 void gtop_tally_drain (GtopTally *self, GtopHistogram *into) {
+  if (GTOP_LOAD (self->sum) == 0 && !GTOP_LOAD (self->octaves[0])) /* never used, as most are */
+    return;
   GtopBin bins[GTOP_BUCKETS];
   GtopHistogram fresh = { .bins = bins };
   for (guint i = 0; i < GTOP_OCTAVES; i++) {

@@ -124,6 +124,7 @@ static void do_what_is_due (gboolean overslept, gboolean flushes) {
     cut_tick (GTOP_TICK_EXTRA, now);
   if (now >= own.sample_at)
     own.sample_at = now + gtop_survey_sample (own.survey);
+  GTOP_STORE (gtop_tracer.next_tick_at, next_tick_at () - GTOP_LOAD (gtop_tracer.clock_offset));
 }
 
 static void complete_flush (guint asked) {

@@ -4,7 +4,8 @@
  * the CPU unusually long, and otherwise only often enough to know what it stood at before such a slice. */
 #define UNUSUAL_OFF_NS (10 * GTOP_MS)
 #define READING_INTERVAL_NS (250 * GTOP_MS)
-#define CALM_INTERVAL_NS GTOP_SECOND /* while it is runnable for less than the next share of its time */
+/* While it is runnable for less than the next share of its time. Longer than the usual tick. */
+#define CALM_INTERVAL_NS (1250 * GTOP_MS)
 #define CALM_RATE 0.02
 
 G_STATIC_ASSERT (GTOP_N_ACTIVITIES == 1 << GTOP_MARK_OFF_SHIFT);
@@ -36,26 +37,41 @@ GArray *gtop_ring_copy (gconstpointer ring, const gsize *count, guint capacity, 
   return spoilt ? g_array_remove_range (copy, 0, spoilt) : copy;
 }
 
+void gtop_flight_offer_runnable (GtopFlight *self, guint64 total, guint64 now) {
+  GTOP_STORE (self->offered, total);
+  GTOP_PUBLISH (self->offered_at, now);
+}
+
+static void note_usual (GtopFlight *self, guint64 total, guint64 at) {
+  self->runnable_rate = (double) gtop_advance (&self->runnable, total) / (double) (at - self->runnable_at);
+  self->runnable_at = at;
+}
+
+static void keep_up (GtopFlight *self, int tid, guint64 now) {
+  guint64 offered_at = GTOP_ACQUIRE (self->offered_at), total = 0;
+  if (offered_at > self->runnable_at + READING_INTERVAL_NS && offered_at <= now)
+    note_usual (self, GTOP_LOAD (self->offered), offered_at);
+  if (now <= self->runnable_at + (self->runnable_rate < CALM_RATE ? CALM_INTERVAL_NS : READING_INTERVAL_NS))
+    return;
+  gtop_proc_thread_runnable_ns (tid, &total);
+  note_usual (self, total, now);
+}
+
 /* Of the runnable time since the last reading, the part that the slices before this one would not explain. */
-static guint64 read_runnable (GtopFlight *self, int tid, guint64 start, guint64 end, gboolean is_unusual) {
-  guint64 total, since = self->runnable_at;
+static guint64 read_unusual (GtopFlight *self, int tid, guint64 start, guint64 end) {
+  guint64 total = 0, usual = (guint64) (self->runnable_rate * (double) gtop_minus (start, self->runnable_at));
   self->runnable_at = end;
-  if (!gtop_proc_thread_runnable_ns (tid, &total))
-    return 0;
-  guint64 growth = gtop_advance (&self->runnable, total);
-  if (is_unusual)
-    return gtop_minus (growth, (guint64) (self->runnable_rate * (double) gtop_minus (start, since)));
-  self->runnable_rate = (double) growth / (double) (end - since);
-  return 0;
+  gtop_proc_thread_runnable_ns (tid, &total);
+  return gtop_minus (gtop_advance (&self->runnable, total), usual);
 }
 
 void gtop_flight_mark_long (GtopFlight *self, int tid, GtopMark mark, guint64 length, guint64 off,
                             guint64 *usual_off) {
   guint64 end = mark.start + length, runnable = 0;
-  gboolean is_unusual = off > UNUSUAL_OFF_NS + *usual_off;
-  if (is_unusual ||
-      end > self->runnable_at + (self->runnable_rate < CALM_RATE ? CALM_INTERVAL_NS : READING_INTERVAL_NS))
-    runnable = read_runnable (self, tid, mark.start, end, is_unusual);
+  if (off > UNUSUAL_OFF_NS + *usual_off)
+    runnable = read_unusual (self, tid, mark.start, end);
+  else
+    keep_up (self, tid, end);
   runnable = MIN (runnable, off);
   if (off)
     mark.packed |= (guint32) ((off * GTOP_SHARE_STEPS + length / 2) / length) << GTOP_MARK_OFF_SHIFT;

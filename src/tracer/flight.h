@@ -47,6 +47,7 @@ typedef struct {
   gsize n_marks, n_notables, n_alarms;
   guint64 runnable, runnable_at; /* the last reading of the kernel's total, and when */
   double runnable_rate;          /* between the last two ordinary readings */
+  guint64 offered, offered_at;   /* the collector's last reading */
   gsize n_judged;                /* the collector's */
   GtopAlarm alarms[GTOP_ALARMS];
   GtopNotable notables[GTOP_NOTABLES];
@@ -66,6 +67,9 @@ static inline void gtop_flight_mark (GtopFlight *self, GtopMark mark) {
 /* For a slice of the calling thread, @tid, whose CPU time was read. *@usual_off belongs to its element. */
 void gtop_flight_mark_long (GtopFlight *self, int tid, GtopMark mark, guint64 length, guint64 off,
                             guint64 *usual_off);
+
+/* For the collector: its reading of the thread's runnable time spares the thread one of its own. */
+void gtop_flight_offer_runnable (GtopFlight *self, guint64 total, guint64 now);
 
 /* Writes the next of a ring of @capacity items, each a whole number of 32-bit words. */
 void gtop_ring_put (gpointer ring, gsize *count, guint capacity, guint item_size, gconstpointer item);

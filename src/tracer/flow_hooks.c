@@ -4,6 +4,7 @@
 #include "tracer/last_probe.h"
 #include "tracer/latency.h"
 #include "tracer/stagger.h"
+#include "tracer/warmth.h"
 
 static GTOP_ALWAYS_INLINE void count (GtopRoute *route, guint64 now, guint buffers, guint64 bytes,
                                       GstClockTime duration) {
@@ -118,6 +119,7 @@ static GTOP_ALWAYS_INLINE void push_pre (guint64 now, GstPad *pad, GstBuffer *fi
   GtopThread *thread = gtop_thread;
   if (G_UNLIKELY (!thread) && !(thread = gtop_thread_begin (now)))
     return;
+  gtop_thread_wake (thread, now);
   GtopRoute *route = gtop_route_of (thread, pad);
   if (G_UNLIKELY (route->caller != thread->cell) && route->caller)
     find_caller (thread, route->caller);

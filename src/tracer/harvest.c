@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define SNAPSHOT_TRIES 4
+#define NAMED_WITHIN_NS (2 * GTOP_SECOND)
 #define STALE_SLICE_NS (100 * GTOP_US)
 
 /* One cell's time in this tick. */
@@ -249,13 +250,27 @@ static void harvest_routes (GtopThread *thread) {
   }
 }
 
+/* A thread's name is set as it starts, and seldom again. */
+static GtopUsage read_usage (const GtopThread *thread, const GtopTick *tick,
+                             char name[GTOP_THREAD_NAME_BYTES]) {
+  if (thread->reported_span < NAMED_WITHIN_NS || (tick->flags & GTOP_TICK_CHECKPOINT) ||
+      gtop_minus (gtop_now (), GTOP_ACQUIRE (thread->usage_at)) > 2 * GTOP_USAGE_LEAD_NS)
+    return gtop_usage_of (thread->tid, name);
+  GtopUsage usage = { .is_known = TRUE };
+  for (guint i = 0; i < GTOP_N_USAGE; i++)
+    usage.totals[i] = GTOP_LOAD (thread->usage[i]);
+  return usage;
+}
+
 void gtop_harvest_threads (GtopTick *tick, GPtrArray *described) {
   g_autoptr (GPtrArray) threads = gtop_copy_list (gtop_tracer.threads, gtop_thread_unref);
   GTOP_EACH (GtopThread, thread, threads) {
     char name[GTOP_THREAD_NAME_BYTES] = "";
     guint64 runnable = 0;
     gboolean has_runnable = gtop_proc_thread_runnable_ns (thread->tid, &runnable);
-    GtopUsage usage = gtop_usage_of (thread->tid, name);
+    if (has_runnable)
+      gtop_flight_offer_runnable (&thread->flight, runnable, gtop_now ());
+    GtopUsage usage = read_usage (thread, tick, name);
     GTOP_LOCKED;
     if (thread->ended_at) {
       runnable = thread->final_runnable;

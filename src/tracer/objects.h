@@ -87,7 +87,7 @@ typedef struct {
   gboolean has_missed_threads; /* so a pad that no hook has seen may yet have carried buffers */
   guint64 untracked;           /* past the limits */
   guint64 clock_offset;        /* CLOCK_MONOTONIC minus the hooks' clock */
-  guint64 first_thread_at;
+  guint64 first_thread_at, next_tick_at;
   guint32 changes;        /* counts starts, stops and new descriptions */
   gboolean startup_ended; /* asks the collector for an extra tick */
   gboolean forked;        /* this is a child of the traced process: do nothing */

@@ -7,6 +7,7 @@
 #include <sys/prctl.h>
 
 #define FIRST_FRAMES 32
+#define SLEEP_NS (5 * GTOP_MS)
 #define VISITED_CELLS 12
 #define WATCHFUL_SHIFT 2 /* to 5 µs: making a thread takes longer */
 
@@ -215,8 +216,25 @@ static GtopNode *likely_maker (const GtopThread *self) {
   return top->kind == GTOP_FRAME_WAIT || (node && node->role == GTOP_ROLE_QUEUE) ? NULL : node;
 }
 
+static void note_usage (GtopThread *self, guint64 now) {
+  guint64 due_at = gtop_minus (GTOP_LOAD (gtop_tracer.next_tick_at), GTOP_USAGE_LEAD_NS);
+  if (now < due_at || self->usage_at >= due_at)
+    return;
+  GtopUsage usage = gtop_usage_own ();
+  for (guint i = 0; i < GTOP_N_USAGE; i++)
+    GTOP_STORE (self->usage[i], usage.totals[i]);
+  GTOP_PUBLISH (self->usage_at, now);
+}
+
 void gtop_thread_close_long_slice (GtopThread *self, guint64 now) {
   guint64 start = self->slice_start, length = gtop_minus (now, start);
+  /* The lower bar for a wait is for threads that are kept busy. After a sleep, waking the next thread alone
+   * passes it. */
+  if (self->has_slept && length < GTOP_LONG_SLICE_NS && self->watched_frames == 0) {
+    self->has_slept = FALSE;
+    gtop_thread_close_short_slice (self, start + length);
+    return;
+  }
   if (length >= GTOP_NOTABLE_NS)
     bill_visited (self);
   GtopCell *cell = self->cell;
@@ -233,6 +251,8 @@ void gtop_thread_close_long_slice (GtopThread *self, guint64 now) {
   GTOP_STORE (self->cpu_mark, clock);
   GTOP_STORE (self->cpu_mark_at, start + length);
   GTOP_PUBLISH (self->slice_start, start + length);
+  self->has_slept = length - cpu >= SLEEP_NS;
+  note_usage (self, now);
 
   if (self->watched_frames > 0)
     gtop_workers_claim (&self->census, likely_maker (self), length);

@@ -11,6 +11,9 @@
  * is expected the bar is lower, as a hand-over between threads can be that quick. */
 #define GTOP_LONG_SLICE_NS 20000
 #define GTOP_LONG_WAIT_NS 6000
+/* A thread that runs this soon before a tick notes its own usage: reading that from /proc costs thirty times
+ * as much. */
+#define GTOP_USAGE_LEAD_NS (100 * GTOP_MS)
 
 typedef struct {
   guint64 cpu, off; /* ns on and off the CPU */
@@ -90,6 +93,12 @@ typedef struct {
   gsize ends, bytes; /* of its first and last buffers; of all */
 } GtopListSize;
 
+/* See warmth.h. */
+typedef struct {
+  guint n_lines, wakes;
+  gconstpointer lines[80];
+} GtopWarmth;
+
 /* Reference-counted: the thread and the collector hold one each. */
 typedef struct {
   GtopFrame *top;
@@ -102,6 +111,10 @@ typedef struct {
   GtopFrame *frames, *frames_end;
   guint64 cpu_mark, cpu_mark_at; /* the last reading of the CPU clock, and when */
   GtopListSize list_size;
+  gboolean has_slept; /* in its last long slice */
+  guint64 usage_at;   /* published, after the next */
+  guint64 usage[GTOP_N_USAGE];
+  GtopWarmth warmth;
 
   guint used_slots, watched_frames;
   guint kept_cells;    /* by the last tidying */
@@ -175,17 +188,20 @@ static inline GtopMark gtop_thread_open_mark (const GtopThread *self) {
                      self->activity | offset << GTOP_MARK_STACK_SHIFT };
 }
 
-static inline void gtop_thread_close_slice (GtopThread *self, guint64 now) {
+static inline void gtop_thread_close_short_slice (GtopThread *self, guint64 now) {
   guint64 length = now - self->slice_start;
-  guint32 limit = self->activity <= GTOP_DOING_WORK ? GTOP_LONG_SLICE_NS : GTOP_LONG_WAIT_NS;
-  if (G_UNLIKELY (length >= limit >> self->limit_shift)) {
-    gtop_thread_close_long_slice (self, now);
-    return;
-  }
   gtop_flight_mark (&self->flight, gtop_thread_open_mark (self));
   GTOP_ADD (self->cell->spent[self->activity].cpu, length);
   self->cell->work += length;
   GTOP_PUBLISH (self->slice_start, now);
+}
+
+static inline void gtop_thread_close_slice (GtopThread *self, guint64 now) {
+  guint32 limit = self->activity <= GTOP_DOING_WORK ? GTOP_LONG_SLICE_NS : GTOP_LONG_WAIT_NS;
+  if (G_UNLIKELY (now - self->slice_start >= limit >> self->limit_shift))
+    gtop_thread_close_long_slice (self, now);
+  else
+    gtop_thread_close_short_slice (self, now);
 }
 
 /* Call after changing the top frame's cell or activity. */
