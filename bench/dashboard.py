@@ -92,10 +92,9 @@ def weigh(command: list[str]) -> tuple[float, float, float]:
         return whole, own, program.rss_mib()
 
 
-def watching(folder: Path, seed: int) -> None:
+def watch(shape: str, pipeline: list[str]) -> None:
     """One after another, since each would warm the caches, or take them, for the others."""
-    pipeline = shapes.make("tee", 100, seed).words(30)
-    table = Table(f"100 live elements at 30 fps: the median of {WATCHES} runs of {WATCHED_S} s each, in turn (goal: at most "
+    table = Table(f"{shape}, live at 30 fps: the median of {WATCHES} runs of {WATCHED_S} s each, in turn (goal: at most "
                   f"{ADDED_PERCENT}% of a core and {ADDED_MIB} MiB added).",
                   "Run by", "CPU, of one core", "In gst-top's threads", "Added", "Resident memory", "Added")
     rounds = [[weigh([*command, *pipeline]) for command in RUNNERS.values()] for _ in range(WATCHES)]
@@ -106,3 +105,8 @@ def watching(folder: Path, seed: int) -> None:
         table.add(title, f"{whole:.2f}%", f"{own:.2f}%",
                   Table.judged(f"{whole - plain[0]:.2f}%", whole - plain[0] <= ADDED_PERCENT),
                   f"{mib:.1f} MiB", Table.judged(f"{mib - plain[2]:.1f} MiB", mib - plain[2] <= ADDED_MIB))
+
+
+def watching(folder: Path, seed: int) -> None:
+    watch("A tee of 100 elements", shapes.make("tee", 100, seed).words(30))
+    watch("A chain of 100 elements in 50 threads", f"costsrc live=30 ! {'queue ! identity ! ' * 49}fakesink".split())

@@ -73,7 +73,7 @@ static void hand_over (GtopFrame *frame, const GtopRoute *route, guint buffers) 
 }
 
 static void on_chain_pre (GObject *tracer, guint64 now, GstPad *pad, gpointer data) {
-  GtopThread *thread = gtop_thread;
+  GtopThread *thread = gtop_thread ();
   if (G_LIKELY (!thread || !thread->top->held))
     return;
   GtopFrame *frame = thread->top;
@@ -89,7 +89,7 @@ static void on_chain_pre (GObject *tracer, guint64 now, GstPad *pad, gpointer da
 }
 
 static GstPadProbeReturn on_last_probe (GstPad *pad, GstPadProbeInfo *info, gpointer unused) {
-  if (gtop_thread && gtop_thread->top->held)
+  if (gtop_thread () && gtop_thread ()->top->held)
     on_chain_pre (NULL, gtop_now (), GTOP_LOAD (GST_PAD_PEER (pad)), NULL);
   return GST_PAD_PROBE_OK;
 }
@@ -116,7 +116,7 @@ static void enter_probes (GtopThread *thread, GtopRoute *route, GstPad *pad, gui
 
 static GTOP_ALWAYS_INLINE void push_pre (guint64 now, GstPad *pad, GstBuffer *first, guint buffers,
                                          guint64 bytes, GstClockTime duration) {
-  GtopThread *thread = gtop_thread;
+  GtopThread *thread = gtop_thread ();
   if (G_UNLIKELY (!thread) && !(thread = gtop_thread_begin (now)))
     return;
   gtop_thread_wake (thread, now);
@@ -179,7 +179,7 @@ static guint64 size_of_list (GtopThread *thread, GstPad *pad, GstBufferList *lis
 
 static void on_push_list_pre (GObject *tracer, guint64 now, GstPad *pad, GstBufferList *list) {
   guint length = gst_buffer_list_length (list);
-  GtopThread *thread = gtop_thread ? gtop_thread : gtop_thread_begin (now);
+  GtopThread *thread = gtop_thread_begin (now);
   GstBuffer *first = thread && length > 0 ? gst_buffer_list_get (list, 0) : NULL;
   if (first)
     push_pre (now, pad, first, length, size_of_list (thread, pad, list, first, length), GST_CLOCK_TIME_NONE);
@@ -194,7 +194,7 @@ static void note_loop_result (GtopThread *thread, GstFlowReturn result) {
 }
 
 static void on_push_post (GObject *tracer, guint64 now, GstPad *pad, GstFlowReturn result) {
-  GtopThread *thread = gtop_thread;
+  GtopThread *thread = gtop_thread ();
   if (G_UNLIKELY (!thread))
     return;
   const GtopFrame *frame = gtop_thread_leave (thread, pad, GTOP_FRAME_BUFFER, now);
@@ -208,14 +208,14 @@ static void on_push_post (GObject *tracer, guint64 now, GstPad *pad, GstFlowRetu
 }
 
 static void on_push_list_post (GObject *tracer, guint64 now, GstPad *pad, GstFlowReturn result) {
-  GtopThread *thread = gtop_thread;
+  GtopThread *thread = gtop_thread ();
   if (thread && thread->list_size.pad == pad)
     thread->list_size.list = NULL;
   on_push_post (tracer, now, pad, result);
 }
 
 static void on_pull_pre (GObject *tracer, guint64 now, GstPad *pad, guint64 offset, guint size) {
-  GtopThread *thread = gtop_thread;
+  GtopThread *thread = gtop_thread ();
   if (!thread && !(thread = gtop_thread_begin (now)))
     return;
   GtopRoute *route = gtop_route_of (thread, pad);
@@ -233,7 +233,7 @@ static void on_pull_pre (GObject *tracer, guint64 now, GstPad *pad, guint64 offs
 
 static void on_pull_post (GObject *tracer, guint64 now, GstPad *pad, GstBuffer *buffer,
                           GstFlowReturn result) {
-  GtopThread *thread = gtop_thread;
+  GtopThread *thread = gtop_thread ();
   const GtopFrame *frame = thread ? gtop_thread_leave (thread, pad, GTOP_FRAME_PULL, now) : NULL;
   if (!frame || !buffer || result != GST_FLOW_OK)
     return;
@@ -280,7 +280,7 @@ static void on_event_pre (GObject *tracer, guint64 now, GstPad *pad, GstEvent *e
   g_autoptr (GstPad) peer = gst_pad_get_peer (pad);
   GstEventType type = GST_EVENT_TYPE (event);
   read_event (pad, peer, event);
-  GtopThread *thread = type == GST_EVENT_CAPS ? gtop_thread_begin (now) : gtop_thread;
+  GtopThread *thread = type == GST_EVENT_CAPS ? gtop_thread_begin (now) : gtop_thread ();
   if (!thread)
     return;
   GtopRoute *route = gtop_route_slot (thread, pad)->route;
@@ -303,12 +303,12 @@ static void on_event_pre (GObject *tracer, guint64 now, GstPad *pad, GstEvent *e
 }
 
 static void on_event_post (GObject *tracer, guint64 now, GstPad *pad, gboolean result) {
-  if (gtop_thread)
-    gtop_thread_leave (gtop_thread, pad, GTOP_FRAME_EVENT, now);
+  if (gtop_thread ())
+    gtop_thread_leave (gtop_thread (), pad, GTOP_FRAME_EVENT, now);
 }
 
 static void on_query_pre (GObject *tracer, guint64 now, GstPad *pad, GstQuery *query) {
-  GtopThread *thread = gtop_thread;
+  GtopThread *thread = gtop_thread ();
   if (!thread)
     return;
   if (thread->top->kind == GTOP_FRAME_QUERY && thread->top->pad == pad)
@@ -318,8 +318,8 @@ static void on_query_pre (GObject *tracer, guint64 now, GstPad *pad, GstQuery *q
 }
 
 static void on_query_post (GObject *tracer, guint64 now, GstPad *pad, GstQuery *query, gboolean result) {
-  if (gtop_thread)
-    gtop_thread_leave (gtop_thread, pad, GTOP_FRAME_QUERY, now);
+  if (gtop_thread ())
+    gtop_thread_leave (gtop_thread (), pad, GTOP_FRAME_QUERY, now);
 }
 
 void gtop_flow_hooks_register (GstTracer *tracer) {

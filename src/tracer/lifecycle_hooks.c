@@ -67,8 +67,8 @@ static void on_qos (GtopNode *node, GstMessage *message, guint64 now) {
   gst_message_parse_qos_stats (message, &format, NULL, &total);
   gint64 jitter;
   gst_message_parse_qos_values (message, &jitter, NULL, NULL);
-  if (node->role == GTOP_ROLE_SINK && gtop_thread)
-    gtop_note_drop (&gtop_thread->flight, node, now, (guint64) MAX (jitter, 0));
+  if (node->role == GTOP_ROLE_SINK && gtop_thread ())
+    gtop_note_drop (&gtop_thread ()->flight, node, now, (guint64) MAX (jitter, 0));
   GTOP_LOCKED;
   if (format != GST_FORMAT_BUFFERS || total == G_MAXUINT64) {
     node->qos_dropped++;
@@ -126,9 +126,9 @@ static void on_change_state_post (GObject *tracer, guint64 now, GstElement *elem
     return;
   if (change == GST_STATE_CHANGE_READY_TO_PAUSED && result == GST_STATE_CHANGE_FAILURE)
     gtop_node_set_running (node, FALSE, now);
-  if (change == GST_STATE_CHANGE_READY_TO_PAUSED && gtop_thread && node->role != GTOP_ROLE_BIN &&
-      gtop_thread->top->watched)
-    gtop_thread->top->plugged = gtop_thread_cell (gtop_thread, node);
+  if (change == GST_STATE_CHANGE_READY_TO_PAUSED && gtop_thread () && node->role != GTOP_ROLE_BIN &&
+      gtop_thread ()->top->watched)
+    gtop_thread ()->top->plugged = gtop_thread_cell (gtop_thread (), node);
   if (change == GST_STATE_CHANGE_READY_TO_PAUSED && result == GST_STATE_CHANGE_NO_PREROLL &&
       (node->role == GTOP_ROLE_SOURCE || node->role == GTOP_ROLE_BIN)) {
     GTOP_STORE (node->live, TRUE);

@@ -89,7 +89,7 @@ static void after_fork_in_child (gboolean was_at_rest) {
                    ? may_resume
                    : was_at_rest && gtop_tracer.nodes->len == 0 && gtop_tracer.threads->len == 0;
   gtop_tracer.forked = TRUE;
-  gtop_thread = NULL;
+  g_private_set (&gtop_thread_key, NULL);
   gtop_collector_disown (was_at_rest);
 }
 
@@ -183,7 +183,7 @@ static gboolean attach (int fd, guint64 interval_ns) {
 }
 
 static const char *running_element (void) {
-  const GtopNode *node = gtop_thread ? gtop_thread->cell->node : NULL;
+  const GtopNode *node = gtop_thread () ? gtop_thread ()->cell->node : NULL;
   const GtopEntity *description =
       node ? GTOP_ACQUIRE (node->description) : NULL; /* a crash may hold the lock */
   return description ? description->name : NULL;

@@ -113,14 +113,14 @@ __attribute__ ((noinline)) static Site *add_site (Book *book, Site *outer, GtopN
                                                       .peer = outer ? outer->description->id : 0,
                                                       .name = site->name });
   site->next = *list;
-  book->has_streamed |= gtop_thread && gtop_thread->owner_id;
+  book->has_streamed |= gtop_thread () && gtop_thread ()->owner_id;
   g_ptr_array_add (book->sites, site);
   return *list = site;
 }
 
 /* By its text, since a name may be in a buffer that is used again, as Python's are. */
 static inline Site *find_site (Book *book, const char *name) {
-  GtopNode *node = gtop_thread ? gtop_thread->cell->node : NULL;
+  GtopNode *node = gtop_thread () ? gtop_thread ()->cell->node : NULL;
   Site *outer = book->depth ? book->open[book->depth - 1].site : NULL;
   if (G_UNLIKELY (!name || (book->depth && !outer)))
     return NULL;

@@ -16,6 +16,7 @@
 #define CALM_INTERVAL_NS (250 * GTOP_MS)
 #define CALM_SHARE 0.25
 #define WATCHFUL_INTERVAL_NS (50 * GTOP_MS) /* while a sink pad has probes, and for the first figures */
+#define QUOTA_INTERVAL_NS (5 * GTOP_SECOND) /* it takes a dozen files to read */
 #define YOUTH_NS (3 * GTOP_SECOND)
 #define PROBE_INTERVAL_NS (10 * GTOP_MS) /* while a probe has lately been caught running */
 #define SAMPLE_BUDGET_NS (50 * GTOP_US)  /* of CPU; a dearer round is followed by a longer rest */
@@ -24,6 +25,9 @@ struct GtopSurvey {
   GHashTable *published; /* id to the GtopEntity that readers have */
   guint64 origin, last_tick_at, last_sample_at, probe_seen_at;
   guint64 reported_cpu, reported_idle;
+  guint64 quota_due_at;
+  guint millicores;
+  int n_allowed; /* cores, when @millicores was read */
   GtopThermal *thermal;
   GtopGpus *gpus;
   GRand *jitter;
@@ -32,12 +36,16 @@ struct GtopSurvey {
   double stirring; /* the share of the latest rounds that found something to measure */
 };
 
-static guint64 read_cores (guint *millicores) {
+static guint64 read_cores (GtopSurvey *self, guint64 now) {
   cpu_set_t allowed;
   guint64 idle = 0;
   if (sched_getaffinity (getpid (), sizeof allowed, &allowed) != 0)
     return 0;
-  *millicores = gtop_machine_millicores ("", &allowed);
+  if (now >= self->quota_due_at || CPU_COUNT (&allowed) != self->n_allowed) {
+    self->millicores = gtop_machine_millicores ("", &allowed);
+    self->n_allowed = CPU_COUNT (&allowed);
+    self->quota_due_at = now + QUOTA_INTERVAL_NS;
+  }
   gtop_machine_idle_ns ("", &allowed, &idle);
   return idle;
 }
@@ -48,11 +56,10 @@ static guint32 next_id (gpointer unused) {
 
 GtopSurvey *gtop_survey_new (void) {
   GtopSurvey *self = g_new0 (GtopSurvey, 1);
-  guint millicores;
   self->published = g_hash_table_new_full (NULL, NULL, NULL, gtop_entity_unref);
   self->origin = self->last_tick_at = self->last_sample_at = gtop_now ();
   self->reported_cpu = gtop_clock_ns (CLOCK_PROCESS_CPUTIME_ID);
-  self->reported_idle = read_cores (&millicores);
+  self->reported_idle = read_cores (self, self->origin);
   self->thermal = gtop_thermal_new ("");
   self->gpus = gtop_gpus_new (0, next_id, NULL);
   self->gauged = g_ptr_array_new_with_free_func (gtop_node_unref);
@@ -214,7 +221,8 @@ static void collect_process (GtopSurvey *self, GtopTick *tick, guint64 elapsed) 
                        .kind = GTOP_KIND_PROCESS,
                        .system_id = (guint32) getpid (),
                        .name = (char *) g_get_prgname () };
-  guint64 rss, idle = read_cores (&draft.millicores);
+  guint64 rss, idle = read_cores (self, self->last_tick_at + elapsed);
+  draft.millicores = self->millicores;
   gtop_counters_put (counters, GTOP_SPAN, elapsed);
   gtop_counters_put (counters, GTOP_CPU,
                      gtop_advance (&self->reported_cpu, gtop_clock_ns (CLOCK_PROCESS_CPUTIME_ID)));

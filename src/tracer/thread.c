@@ -11,18 +11,20 @@
 #define VISITED_CELLS 12
 #define WATCHFUL_SHIFT 2 /* to 5 µs: making a thread takes longer */
 
-_Thread_local GtopThread *gtop_thread;
-static _Thread_local gboolean past_limit;
-
-static void thread_exiting (gpointer unused) {
-  if (past_limit && !gtop_is_forked ()) {
-    GTOP_LOCKED;
-    gtop_tracer.untracked--;
-  }
+static void thread_exiting (gpointer self) {
+  g_private_set (&gtop_thread_key, self);
   gtop_thread_end (gtop_now ());
 }
 
-static GPrivate exit_notice = G_PRIVATE_INIT (thread_exiting);
+static void untracked_thread_exiting (gpointer unused) {
+  if (gtop_is_forked ())
+    return;
+  GTOP_LOCKED;
+  gtop_tracer.untracked--;
+}
+
+GPrivate gtop_thread_key = G_PRIVATE_INIT (thread_exiting);
+static GPrivate past_limit = G_PRIVATE_INIT (untracked_thread_exiting);
 
 static void cell_finalize (gpointer data) {
   GtopCell *self = data;
@@ -47,14 +49,13 @@ void gtop_thread_unref (gpointer self) {
 }
 
 GtopThread *gtop_thread_begin (guint64 now) {
-  if (gtop_thread || past_limit || gtop_is_forked ())
-    return gtop_thread;
-  g_private_set (&exit_notice, &exit_notice);
+  if (gtop_thread () || g_private_get (&past_limit) || gtop_is_forked ())
+    return gtop_thread ();
   GTOP_LOCKED;
   if (gtop_tracer.live_threads >= GTOP_MAX_THREADS) {
     gtop_tracer.untracked++;
     GTOP_STORE (gtop_tracer.has_missed_threads, TRUE);
-    past_limit = TRUE;
+    g_private_set (&past_limit, &past_limit);
     return NULL;
   }
   GtopThread *self = g_atomic_rc_box_new0 (GtopThread);
@@ -77,13 +78,15 @@ GtopThread *gtop_thread_begin (guint64 now) {
   prctl (PR_GET_NAME, self->name);
   gtop_tracer.live_threads++;
   g_ptr_array_add (gtop_tracer.threads, g_atomic_rc_box_acquire (self));
-  return gtop_thread = self;
+  g_private_set (&gtop_thread_key, self);
+  return self;
 }
 
 void gtop_thread_end (guint64 now) {
-  GtopThread *self = g_steal_pointer (&gtop_thread);
+  GtopThread *self = gtop_thread ();
   if (!self)
     return;
+  g_private_set (&gtop_thread_key, NULL);
   gtop_thread_close_slice (self, now);
   guint64 runnable = 0;
   gboolean has_runnable = gtop_proc_thread_runnable_ns (self->tid, &runnable);

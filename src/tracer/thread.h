@@ -147,8 +147,13 @@ typedef struct {
   GtopFlight flight;
 } GtopThread;
 
-/* NULL on a thread that is not being followed. */
-extern _Thread_local GtopThread *gtop_thread;
+/* Not _Thread_local: a plugin's variables are three more cache misses away from a thread that has slept. */
+extern GPrivate gtop_thread_key;
+
+/* The calling one. Returns NULL if it is not being followed. */
+static inline GtopThread *gtop_thread (void) {
+  return g_private_get (&gtop_thread_key);
+}
 
 /* Starts following the calling thread, if need be. Returns NULL past the limit on threads. */
 GtopThread *gtop_thread_begin (guint64 now);

@@ -8,7 +8,7 @@ static GstClockReturn (*clock_wait) (GstClock *, GstClockEntry *, GstClockTimeDi
 static GstFlowReturn (*pool_acquire) (GstBufferPool *, GstBuffer **, GstBufferPoolAcquireParams *);
 
 static void begin_wait (gconstpointer object, GtopActivity activity) {
-  GtopThread *thread = gtop_thread;
+  GtopThread *thread = gtop_thread ();
   if (!thread)
     return;
   gtop_thread_close_slice (thread, gtop_now ());
@@ -16,18 +16,18 @@ static void begin_wait (gconstpointer object, GtopActivity activity) {
 }
 
 static void end_wait (gconstpointer object) {
-  if (gtop_thread)
-    gtop_thread_leave (gtop_thread, object, GTOP_FRAME_WAIT, gtop_now ());
+  if (gtop_thread ())
+    gtop_thread_leave (gtop_thread (), object, GTOP_FRAME_WAIT, gtop_now ());
 }
 
 static GstClockReturn timed_clock_wait (GstClock *clock, GstClockEntry *entry, GstClockTimeDiff *jitter) {
-  gboolean staggers = GTOP_LOAD (gtop_stagger_mode) && gtop_thread;
+  gboolean staggers = GTOP_LOAD (gtop_stagger_mode) && gtop_thread ();
   if (staggers)
-    gtop_stagger_note_wait (gtop_thread, clock, entry, FALSE);
+    gtop_stagger_note_wait (gtop_thread (), clock, entry, FALSE);
   begin_wait (clock, GTOP_DOING_CLOCK);
   GstClockReturn result = clock_wait (clock, entry, jitter);
-  if (staggers && gtop_thread)
-    gtop_stagger_note_wait (gtop_thread, clock, entry, TRUE);
+  if (staggers && gtop_thread ())
+    gtop_stagger_note_wait (gtop_thread (), clock, entry, TRUE);
   end_wait (clock);
   return result;
 }
