@@ -55,6 +55,8 @@ static GtopSource *open_pipeline (const GtopOptions *options, const char *plugin
   g_autofree char *program = source ? NULL : g_find_program_in_path (first);
   if (program)
     g_prefix_error (error, "to run the program %s, put -- before it; ", first);
+  else if (!source && !options->words[1] && *first && !strpbrk (options->words[0], " !="))
+    g_prefix_error (error, "there is no file or folder %s, and gst-top ", first);
   return source;
 }
 

@@ -26,7 +26,6 @@ typedef struct {
 
 GtopGraphs *gtop_graphs_new (const GtopFigures *figures);
 void gtop_graphs_free (GtopGraphs *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (GtopGraphs, gtop_graphs_free)
 
 /* Returns: (nullable): the graph in @self that is @other's, over another stretch of time. */
 const GtopGraph *gtop_graphs_match (const GtopGraphs *self, const GtopGraph *other);

@@ -11,7 +11,6 @@ typedef struct GtopHistory GtopHistory;
 GtopHistory *gtop_history_new (void);
 GtopHistory *gtop_history_copy (const GtopHistory *self);
 void gtop_history_free (GtopHistory *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (GtopHistory, gtop_history_free)
 
 /* Adds the model's last tick, and forgets the elements that the model has let go. A new element with the path
  * of one that was just let go, as after a restart, carries on its history. */

@@ -10,7 +10,6 @@ typedef struct GtopGpus GtopGpus;
  * and $GST_TOP_NVML names another library than libnvidia-ml.so.1. */
 GtopGpus *gtop_gpus_new (int pid, guint32 (*next_id) (gpointer data), gpointer data);
 void gtop_gpus_free (GtopGpus *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (GtopGpus, gtop_gpus_free)
 
 /* Reads what tells only the load of the moment. The more often between ticks, the truer their mean.
  * Returns whether there is anything to sample. */

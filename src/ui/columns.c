@@ -59,12 +59,12 @@ const GtopMetric *gtop_columns_sort (const GtopSettings *settings, const GtopCol
                                                                                   : settings->sort;
 }
 
-static gboolean is_needless (const GtopMetric *metric, GtopColumnNeed need, const GtopListing *listing) {
+/* By all the elements, so that columns stay in place while a filter is typed. */
+static gboolean is_needless (const GtopMetric *metric, GtopColumnNeed need, const GtopFigures *figures) {
   if (need == GTOP_NEEDS_NOTHING)
     return FALSE;
-  const GtopItem *item;
-  for (int i = 0; (item = gtop_listing_at (listing, i)); i++)
-    if (gtop_metric_read (metric, item->element) >= (need == GTOP_NEEDS_VALUE ? 0 : 0.5))
+  GTOP_EACH (GtopElement, element, figures->rows)
+    if (gtop_metric_read (metric, element) >= (need == GTOP_NEEDS_VALUE ? 0 : 0.5))
       return FALSE;
   return TRUE;
 }
@@ -134,8 +134,9 @@ GtopColumns gtop_columns_choose (const GtopListing *listing, const GtopColumnSpe
     const GtopColumnSpec *spec = spec_of (specs, metric);
     ranks[i] = metric == gtop_columns_sort (settings, specs)                       ? SORTED_RANK
                : !spec || choice_of (settings, specs, metric) == GTOP_COLUMN_SHOWN ? CHOSEN_RANK
-               : is_needless (metric, spec->need, listing)                         ? NEVER
-                                                           : rank_of (spec, listing->scene->figures);
+               : is_needless (metric, spec->need, listing->scene->figures)
+                   ? NEVER
+                   : rank_of (spec, listing->scene->figures);
   }
   for (int rank = SORTED_RANK; rank <= LAST_RANK; rank++) {
     for (int i = 1; i < all.count; i++) {

@@ -65,6 +65,9 @@ class Errors(harness.Case):
         self.assert_refused(2, "together", "-b", "-r", ENDLESS)
         self.assert_refused(2, "pink", "--theme", "pink", ENDLESS)
 
+    def test_a_lone_word_may_be_meant_as_a_folder(self):
+        self.assert_refused(1, "no file or folder runs", "runs")
+
     def test_a_program_without_the_dashes(self):
         self.assert_refused(1, "the program gst-launch-1.0, put -- before", "gst-launch-1.0", *ENDLESS.split())
         self.assert_refused(1, "the program gst-launch-1.0, put -- before", f"gst-launch-1.0 {ENDLESS}")

@@ -2,6 +2,7 @@
 #include "model/devices.h"
 #include "probe/gpu.h"
 #include "support/files.h"
+#include "support/golden.h"
 
 #include <dlfcn.h>
 #include <unistd.h>
@@ -64,12 +65,7 @@ static const GtopDevice *after (Bench *self, guint seconds) {
   return self->devices->len ? self->devices->pdata[0] : NULL;
 }
 
-#define assert_reads(device, expected)                                                                       \
-  G_STMT_START {                                                                                             \
-    g_autofree char *described = gtop_device_describe (device);                                              \
-    g_assert_cmpstr (described, ==, expected);                                                               \
-  }                                                                                                          \
-  G_STMT_END
+#define assert_reads(device, expected) assert_text (gtop_device_describe (device), expected)
 
 static void test_no_gpu (Bench *self, gconstpointer unused) {
   open_as (3, "/dev/null");

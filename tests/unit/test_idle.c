@@ -2,6 +2,7 @@
 #include "model/devices.h"
 #include "model/links.h"
 #include "support/desk.h"
+#include "support/golden.h"
 #include "support/verdicts.h"
 
 #define SYSTEM "video/x-raw, format=(string)NV12, width=(int)320, height=(int)240"
@@ -75,12 +76,7 @@ static char *causes_of (Rig *rig) {
   return g_strchomp (g_string_free (text, FALSE));
 }
 
-#define assert_causes(rig, expected)                                                                         \
-  G_STMT_START {                                                                                             \
-    g_autofree char *causes = causes_of (rig);                                                               \
-    g_assert_cmpstr (causes, ==, expected);                                                                  \
-  }                                                                                                          \
-  G_STMT_END
+#define assert_causes(rig, expected) assert_text (causes_of (rig), expected)
 
 static void test_waits_for_result (void) {
   static const struct {
