@@ -148,6 +148,14 @@ class Terminal:
         self.wait_for("modes icanon echo")
 
 
+def gist(trace):
+    """The test's own line and the error, short enough for a list of failures."""
+    places = re.findall(r'([^/"]+)", line (\d+), in test_', trace)
+    error = re.search(r"^[\w.]+(Error|Expired|Exception).*", trace, re.M | re.S)
+    words = [*(":".join(place) for place in places[-1:]), *(error[0] if error else trace).split()]
+    return " - " + " ".join(words).replace("#", "")[:300]
+
+
 class TapResult(unittest.TestResult):
     def startTest(self, test):
         super().startTest(test)
@@ -156,7 +164,9 @@ class TapResult(unittest.TestResult):
     def stopTest(self, test):
         problems = self.failures[self.before[0]:] + self.errors[self.before[1]:]
         skips = "".join(f" # SKIP {reason}" for _, reason in self.skipped[self.before[2]:])
-        print(f"{'not ok' if problems else 'ok'} {self.testsRun} {test.id().removeprefix('__main__.')}{skips}", flush=True)
+        name = test.id().removeprefix("__main__.")
+        result, remark = ("not ok", gist(problems[0][1])) if problems else ("ok", skips)
+        print(f"{result} {self.testsRun} {name}{remark}", flush=True)
         for failed, trace in problems:
             print(failed, trace, file=sys.stderr)
 
