@@ -62,11 +62,11 @@ class Foreign(ProgramCase):
         self.assert_slow(harness.index(json.loads(self.top_abroad("-r", "-f", "json", SLOW.format(60)))))
 
     def test_counts_pass_32_bits(self):
-        source = "fakesrc num-buffers=5000 sizetype=fixed sizemax=1000000"
+        source = "fakesrc num-buffers=100 sizetype=fixed sizemax=50000000"
         report = json.loads(self.top_abroad("-r", "-f", "json", f"{source} ! queue ! fakesink name=sink"))
         sink = harness.index(report)["by"]["sink"]
-        self.assertEqual(sink["buffers_in"], 5000)
-        self.assertAlmostEqual(sink["bytes_per_s"] / sink["fps"], 1000000, delta=1000)
+        self.assertEqual(sink["buffers_in"], 100)
+        self.assertAlmostEqual(sink["bytes_per_s"] / sink["fps"], 50000000, delta=50000)
 
     def test_this_machine_attaches_to_it(self):
         program = self.spawn(*EMULATOR, BUILD / "tests/programs/application", "plain", SLOW.format(-1),
