@@ -38,7 +38,7 @@ static void look_at (Findings *found, const GtopModel *model, const GtopSample *
   found->is_silent |= gtop_pad_is_overdue (&pad);
   earlier.gaps[(earlier.n_gaps + GTOP_GAPS_KEPT - 1) % GTOP_GAPS_KEPT] = 0;
   pad.entry = &earlier;
-  if (!found->resumed && (double) gap >= gtop_pad_patience (&pad) &&
+  if (!found->resumed && !gtop_bin_gathers (element->parent) && (double) gap >= gtop_pad_patience (&pad) &&
       gap <= gtop_minus (model->time_ns, entry->pipeline->steady_since)) {
     found->resumed = entry;
     found->gap = gap;

@@ -135,9 +135,12 @@ gboolean gtop_source_is_unhindered (const GtopPad *output) {
          output->stage && gtop_stage_fraction (output->stage, GTOP_BLOCKED) < HELD_FRACTION;
 }
 
+gboolean gtop_bin_gathers (const GtopEntry *bin) {
+  return bin && g_strcmp0 (bin->entity->type, "splitmuxsink") == 0;
+}
+
 gboolean gtop_element_gathers (const GtopElement *element) {
-  return element->entity->role == GTOP_ROLE_QUEUE && element->bin &&
-         g_strcmp0 (element->bin->entity->type, "splitmuxsink") == 0;
+  return element->entity->role == GTOP_ROLE_QUEUE && gtop_bin_gathers (element->entry->parent);
 }
 
 gboolean gtop_element_is_fed_in_groups (const GtopElement *element) {

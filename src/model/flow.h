@@ -41,7 +41,9 @@ gboolean gtop_share_is_member (const GtopShare *share);
 double gtop_stage_fraction (const GtopStage *stage, GtopField state);
 /* Whether the source behind @output sets its own pace: it waits for its device, and nothing holds it up. */
 gboolean gtop_source_is_unhindered (const GtopPad *output);
-/* Whether it is a queue from which its bin lets buffers go only a group of pictures at a time. */
+/* Whether @bin, which may be NULL, lets buffers go from its queues only a group of pictures at a time. */
+gboolean gtop_bin_gathers (const GtopEntry *bin);
+/* Whether it is one of those queues. */
 gboolean gtop_element_gathers (const GtopElement *element);
 /* Whether such a queue feeds it. */
 gboolean gtop_element_is_fed_in_groups (const GtopElement *element);

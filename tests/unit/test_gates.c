@@ -211,6 +211,20 @@ static void test_stall_that_is_over (void) {
   assert_gate (NULL, &waited, "stall", NULL);
 }
 
+static void test_wait_for_a_keyframe_is_no_stall (void) {
+  for (guint is_recorder = 0; is_recorder < 2; is_recorder++) {
+    g_auto (Run) run = run_of ("src ! q ! sink", 30);
+    rig_nest (run.rig, "sink", "recorder");
+    rig_entity (run.rig, "recorder")->type = is_recorder ? "splitmuxsink" : "bin";
+    play (&run, 3);
+    rig_link_rate (run.rig, "q", "sink", 0);
+    play (&run, 2);
+    rig_link_rate (run.rig, "q", "sink", 1); /* the silence is over before any tick has seen 3 s of it */
+    play (&run, 1);
+    assert_gate (NULL, &run, "stall", is_recorder ? NULL : "went without data for 3.00 s");
+  }
+}
+
 static void test_stall_not_measured (void) {
   g_auto (Run) run = run_of ("src ! sink", 30);
   rig_entity (run.rig, "process")->flags |= GTOP_THREADLESS;
@@ -231,6 +245,7 @@ int main (int argc, char **argv) {
   g_test_add_func ("/gates/wrong-usage", test_wrong_usage);
   g_test_add_func ("/gates/changes", test_changes);
   g_test_add_func ("/gates/stall-that-is-over", test_stall_that_is_over);
+  g_test_add_func ("/gates/wait-for-a-keyframe-is-no-stall", test_wait_for_a_keyframe_is_no_stall);
   g_test_add_func ("/gates/stall-not-measured", test_stall_not_measured);
   g_test_add_func ("/diff/marks-only-beyond-variation", test_marks_only_beyond_variation);
   g_test_add_func ("/diff/bottleneck-and-elements", test_bottleneck_and_elements);
