@@ -3,6 +3,7 @@
 #include <string.h>
 
 #define IN_STEP_SHARE 0.1 /* of an element's samples */
+#define PACED_SHARE 0.02  /* of its time, that some element waits for the clock */
 
 const GtopStageCounter gtop_stage_counters[] = {
   { "voluntary_switches_per_s", "SLEEPS/S", GTOP_VOLUNTARY_SWITCHES, GTOP_SPAN, GTOP_SECOND, FALSE },
@@ -33,8 +34,18 @@ static double count_samples (const GtopElement *element) {
   return samples;
 }
 
+/* A recording of 0.1.0 says only which were taken at the tick; with a clock, any of those may be in step. */
+static double count_in_step (const GtopElement *element) {
+  if (gtop_counters_has (&element->counters, GTOP_SAMPLES))
+    GTOP_EACH (GtopElement, other, element->figures->elements)
+      if (other->entry->pipeline == element->entry->pipeline &&
+          other->times.in[GTOP_CLOCK] > PACED_SHARE * other->span)
+        return gtop_value (&element->counters, GTOP_SAMPLES);
+  return gtop_value (&element->counters, GTOP_IN_STEP);
+}
+
 const char *gtop_functions_caveat (const GtopElement *element) {
-  if (gtop_value (&element->counters, GTOP_SAMPLES) <= IN_STEP_SHARE * count_samples (element))
+  if (count_in_step (element) <= IN_STEP_SHARE * count_samples (element))
     return NULL;
   return "The shares are unknown: frames keep step with the kernel's tick, so samples catch the same "
          "moments of each, and they cannot be shifted. Run it unpaced, or allow perf_event_open.";

@@ -50,8 +50,8 @@ typedef enum {
   GTOP_LOAD_PERMILLE,
   GTOP_LOAD_PEAK_PERMILLE,
   GTOP_FORGOTTEN, /* the process, in totals: elements so long gone that they are left out */
-  /* A function or a site. An element: those of its samples that were taken at the kernel's tick. The process:
-   * 0, to say that sampling was on. */
+  /* A function or a site. The process: 0, to say that sampling was on. An element, in recordings of
+   * 0.1.0: those of its samples that were taken at the kernel's tick. */
   GTOP_SAMPLES,
   /* A thread. */
   GTOP_VOLUNTARY_SWITCHES,
@@ -66,6 +66,7 @@ typedef enum {
   GTOP_CACHE_REFERENCES,
   GTOP_CACHE_MISSES,
   GTOP_LATE_FRAMES, /* the process: all that were found, of which episodes keep some */
+  GTOP_IN_STEP,     /* an element: those of its samples that were taken in step with its work */
   GTOP_N_FIELDS
 } GtopField;
 

@@ -110,7 +110,7 @@ static guint drain (GtopProfiler *self, Target *target) {
     guint32 element_id = element_of (target, hit.cell);
     add_hit (target, element_id);
     if (!is_fine (target) && g_hash_table_contains (self->stepping, GUINT_TO_POINTER (element_id)))
-      gtop_counters_put (gtop_tick_counters (self->in_step, element_id), GTOP_SAMPLES, 1);
+      gtop_counters_put (gtop_tick_counters (self->in_step, element_id), GTOP_IN_STEP, 1);
     if (element_id)
       gtop_sites_add (self->sites, element_id, hit.address);
   }

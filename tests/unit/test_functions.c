@@ -193,7 +193,7 @@ static void test_reports (Desk *desk, gconstpointer unused) {
 }
 
 static void test_shares_in_step_are_unknown (Desk *desk, gconstpointer unused) {
-  gtop_counters_put (rig_counters (desk->rig, "inference"), GTOP_SAMPLES, 100);
+  gtop_counters_put (rig_counters (desk->rig, "inference"), GTOP_IN_STEP, 100);
   g_autoptr (GString) json = g_string_new (NULL), text = g_string_new (NULL);
   sample_and_report (desk, json, text);
   g_assert_nonnull (strstr (json->str, "\"convolve\",\"module\":\"libnet.so\",\"pct\":null,\"samples\":150"));
