@@ -16,8 +16,9 @@ char *gtop_report_heading (const GtopReport *report) {
   if (figures->scope == GTOP_SCOPE_RUN)
     g_string_printf (line, "gst-top  %s  whole run, %s", summary.name, duration.text);
   else
-    g_string_printf (line, "gst-top  %s  %s  %s  last %s", summary.name, summary.state,
-                     gtop_format_clock (figures->model->time_ns).text, duration.text);
+    g_string_printf (line, "gst-top  %s  %s%s%s  last %s", summary.name, summary.state,
+                     *summary.state ? "  " : "", gtop_format_clock (figures->model->time_ns).text,
+                     duration.text);
   if (!isnan (summary.cpu_pct))
     g_string_append_printf (line, "  %s (%s unattributed)", gtop_summary_cpu (&summary).text,
                             gtop_format_percent (summary.unattributed_pct).text);

@@ -66,6 +66,8 @@ double gtop_histogram_mean (const GtopHistogram *self) {
 
 double gtop_histogram_quantile (const GtopHistogram *self, double fraction) {
   double rank = fraction * (double) self->count - 1e-9;
+  if (rank > (double) self->count - 1) /* the last value, which is known exactly */
+    return gtop_histogram_max (self);
   guint64 passed = 0;
   for (guint i = 0; i < self->n_bins; i++) {
     passed += self->bins[i].count;

@@ -42,6 +42,9 @@ static void test_histogram_edges (void) {
   g_assert_true (isnan (gtop_histogram_mean (&histogram)) &&
                  isnan (gtop_histogram_quantile (&histogram, 0.5)) &&
                  isnan (gtop_histogram_max (&histogram)));
+  gtop_histogram_add (&histogram, 933000, 1);
+  g_assert_cmpfloat (gtop_histogram_quantile (&histogram, 0.99), ==, 933000);
+  gtop_histogram_clear (&histogram);
   g_assert_cmpuint (gtop_bucket_of (G_MAXUINT64), ==, GTOP_BUCKETS - 1);
   for (guint bucket = 1; bucket < GTOP_BUCKETS; bucket++) {
     g_assert_cmpuint (gtop_bucket_of (gtop_bucket_floor (bucket)), ==, bucket);
