@@ -8,6 +8,7 @@
 #define LEAST_SLICE_NS (200 * GTOP_US) /* a shorter one may be long only because the tick fell in it */
 #define SETTLING_NS (100 * GTOP_MS)
 #define LONGEST_PERIOD_NS GTOP_SECOND
+#define USUAL_SLACK_NS 50000 /* the kernel's, by which a sleep runs over */
 #define SLEEP_TICKS 2
 #define HOLD_FRAMES 4
 
@@ -30,7 +31,7 @@ static guint64 since (guint64 *last, guint64 time) {
 }
 
 static guint64 longest_delay (void) {
-  return gtop_proc_tick_ns () * (GTOP_PHASES + 1) / GTOP_PHASES;
+  return gtop_proc_tick_ns () * (GTOP_PHASES + 1) / GTOP_PHASES + USUAL_SLACK_NS;
 }
 
 static gboolean keeps_step (const GtopCell *cell, guint64 now) {
@@ -109,17 +110,11 @@ void gtop_stagger_note_wait (GtopThread *thread, GstClock *clock, GstClockEntry 
     GTOP_STORE (tight_until, until);
 }
 
-static gboolean is_real_time (void) {
+/* Not if it is real-time, or if its timers are so slack that a sleep could last much longer than asked. */
+static gboolean may_sleep (void) {
   int policy = sched_getscheduler (0) & ~SCHED_RESET_ON_FORK;
-  return policy != SCHED_OTHER && policy != SCHED_BATCH && policy != SCHED_IDLE;
-}
-
-/* With its usual slack, a sleep that ends just before the tick would be put off until the tick. */
-static void sleep_exactly (guint64 ns) {
-  int slack_ns = prctl (PR_GET_TIMERSLACK, 0, 0, 0, 0);
-  prctl (PR_SET_TIMERSLACK, 1UL, 0, 0, 0);
-  nanosleep (&(struct timespec){ .tv_nsec = (long) ns }, NULL);
-  prctl (PR_SET_TIMERSLACK, (gulong) MAX (slack_ns, 0), 0, 0, 0);
+  return (policy == SCHED_OTHER || policy == SCHED_BATCH || policy == SCHED_IDLE) &&
+         prctl (PR_GET_TIMERSLACK, 0, 0, 0, 0) <= USUAL_SLACK_NS;
 }
 
 /* A source that is not live may be waiting for a disk, where a delay would cost speed. So it must be seen to
@@ -138,12 +133,13 @@ void gtop_stagger (GtopThread *thread, GtopCell *cell, guint64 now) {
   guint64 period = since (&cell->stagger.last_at, now), tick_ns = gtop_proc_tick_ns ();
   if (!gtop_phases_note (&cell->stagger.phases, now, tick_ns))
     return;
-  if (GTOP_LOAD (gtop_stagger_mode) != GTOP_STAGGER_ON || now < GTOP_LOAD (tight_until) || is_real_time ()) {
+  if (GTOP_LOAD (gtop_stagger_mode) != GTOP_STAGGER_ON || now < GTOP_LOAD (tight_until) || !may_sleep ()) {
     thread->stagger.in_step_until = horizon (now, period);
     return;
   }
   gtop_thread_enter (thread, cell, GTOP_FRAME_WAIT, cell, GTOP_DOING_CLOCK);
-  sleep_exactly (gtop_phases_delay (&cell->stagger.phases, now, tick_ns));
+  nanosleep (&(struct timespec){ .tv_nsec = (long) gtop_phases_delay (&cell->stagger.phases, now, tick_ns) },
+             NULL);
   gtop_thread_leave (thread, cell, GTOP_FRAME_WAIT, gtop_now ());
   cell->stagger.paced_ns = gtop_paced_ns (cell);
   thread->stagger.in_step_until = 0;
