@@ -23,6 +23,14 @@ def limit_files(size):
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
+def has_ended(pid):
+    """Not by ps, which hangs where AddressSanitizer is preloaded."""
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].startswith("Z")
+    except (FileNotFoundError, ProcessLookupError):
+        return True
+
+
 class Endings(Case):
     def spawn(self, *command, **options):
         process = subprocess.Popen([str(word) for word in command], cwd=self.dir, env=self.env, **options)
@@ -91,8 +99,7 @@ class LostTerminal(Endings):
         terminal.wait_for("slow limits")
         pid = self.recording().name.split("-")[1]
         terminal.tmux("kill-server")
-        self.eventually(lambda: subprocess.run(["ps", "-o", "s=", pid], capture_output=True).stdout in (b"", b"Z\n"),
-                        "its end")
+        self.eventually(lambda: has_ended(pid), "its end")
         self.assertEqual(json.loads((self.dir / "out.json").read_text())["elements"],
                          self.assert_recording_is_whole()["elements"])
 

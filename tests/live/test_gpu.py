@@ -124,6 +124,8 @@ class Mesa(harness.Case):
         self.addCleanup(server.terminate)
         self.env.update(DISPLAY=":" + server.stdout.readline().strip(), GST_GL_WINDOW="x11", LIBGL_ALWAYS_SOFTWARE="1",
                         GST_TOP_GPU_ROOT=str(self.dir), XDG_RUNTIME_DIR=str(self.dir))
+        # Under a sanitizer: the slow unwinder, which the leak check needs, deadlocks on the code that Mesa generates.
+        self.env["LSAN_OPTIONS"] = "detect_leaks=0:fast_unwind_on_malloc=1"
 
     def test_round_trip_through_a_cpu_filter(self):
         report = self.report(f"{self.FRAMES} ! glupload name=up ! gleffects effect=mirror ! gldownload ! "
