@@ -31,8 +31,9 @@ gboolean gtop_family_saw_interrupt (void) {
   return g_atomic_int_get (&saw_interrupt);
 }
 
-/* Signals that gst-top ignores would stay ignored across exec. */
-static void restore_signals (gpointer unused) {
+/* Signals that gst-top ignores would stay ignored across exec, and GLib resets the one that nohup does. */
+static void restore_signals (gpointer hangup) {
+  sigaction (SIGHUP, hangup, NULL);
   (void) signal (SIGPIPE, SIG_DFL);
   (void) signal (SIGXFSZ, SIG_DFL);
 }
@@ -55,8 +56,11 @@ gboolean gtop_family_start (GtopFamily *self, char **words, char **environment, 
   gboolean pipes_stdin = withholds_keyboard && isatty (STDIN_FILENO);
   GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_LEAVE_DESCRIPTORS_OPEN |
                       G_SPAWN_CLOEXEC_PIPES | (pipes_stdin ? 0 : G_SPAWN_CHILD_INHERITS_STDIN);
+  struct sigaction hangup;
+  sigaction (SIGHUP, NULL, &hangup);
+  hangup.sa_handler = hangup.sa_handler == SIG_IGN ? SIG_IGN : SIG_DFL;
   g_autoptr (GError) failure = NULL;
-  if (!g_spawn_async_with_pipes (NULL, words, environment, flags, restore_signals, NULL, &self->pid,
+  if (!g_spawn_async_with_pipes (NULL, words, environment, flags, restore_signals, &hangup, &self->pid,
                                  pipes_stdin ? &self->keyboard_fd : NULL, NULL, NULL, &failure))
     g_set_error (error, GTOP_ERROR, GTOP_ERROR_INPUT, "cannot run %s: %s", words[0],
                  reason_of (failure, words[0]));

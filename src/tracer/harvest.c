@@ -253,7 +253,7 @@ static void harvest_routes (GtopThread *thread) {
 /* A thread's name is set as it starts, and seldom again. */
 static GtopUsage read_usage (const GtopThread *thread, const GtopTick *tick,
                              char name[GTOP_THREAD_NAME_BYTES]) {
-  if (thread->reported_span < NAMED_WITHIN_NS || (tick->flags & GTOP_TICK_CHECKPOINT) ||
+  if (thread->reported_span < NAMED_WITHIN_NS || (tick->flags & (GTOP_TICK_CHECKPOINT | GTOP_TICK_LAST)) ||
       gtop_minus (gtop_now (), GTOP_ACQUIRE (thread->usage_at)) > 2 * GTOP_USAGE_LEAD_NS)
     return gtop_usage_of (thread->tid, name);
   GtopUsage usage = { .is_known = TRUE };

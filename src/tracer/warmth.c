@@ -4,13 +4,15 @@
 
 #define CACHE_LINE 64U
 #define WAKES_PER_LISTING 64
+#define FIRST_LISTING 4 /* by then, the first buffers have made what the rest will use */
 #define USUAL_FRAMES 3
+#define FEW_SLOTS 16 /* a larger table is of a long stage, beside which a wake costs little */
 
 /* Addresses are only ever prefetched, so it does no harm when one has been freed. */
 static void add (GtopWarmth *self, gconstpointer start, gsize size) {
-  for (const char *line = (const char *) start - GPOINTER_TO_SIZE (start) % CACHE_LINE;
-       start && line < (const char *) start + size && self->n_lines < G_N_ELEMENTS (self->lines); line += CACHE_LINE)
-    self->lines[self->n_lines++] = line;
+  gsize at = GPOINTER_TO_SIZE (start), end = at ? at + size : 0;
+  for (at -= at % CACHE_LINE; at < end && self->n_lines < G_N_ELEMENTS (self->lines); at += CACHE_LINE)
+    self->lines[self->n_lines++] = GSIZE_TO_POINTER (at);
 }
 
 static void add_tally (GtopWarmth *self, const GtopTally *tally) {
@@ -42,7 +44,7 @@ static void list_lines (GtopThread *thread) {
   GtopWarmth *self = &thread->warmth;
   const GtopCell *owner = thread->frames->cell;
   self->n_lines = 0;
-  add (self, thread->slots, MIN (thread->slot_mask + 1, 16) * sizeof *thread->slots);
+  add (self, thread->slots, MIN (thread->slot_mask + 1, FEW_SLOTS) * sizeof *thread->slots);
   add (self, thread->frames, USUAL_FRAMES * sizeof *thread->frames);
   add (self, &owner->usual_off, 2 * CACHE_LINE);
   add (self, owner->node, 2 * CACHE_LINE);
@@ -63,6 +65,6 @@ void gtop_thread_warm_up (GtopThread *self) {
     __builtin_prefetch (warmth->lines[i], 1);
   __builtin_prefetch (&self->flight.marks[self->flight.n_marks % GTOP_TAIL_SLICES], 1);
   __builtin_prefetch (&self->flight.notables[self->flight.n_notables % GTOP_NOTABLES], 1);
-  if (++warmth->wakes % WAKES_PER_LISTING == 4)
+  if (++warmth->wakes % WAKES_PER_LISTING == FIRST_LISTING)
     list_lines (self);
 }

@@ -100,7 +100,9 @@ class Environment(ProgramCase):
 
     def test_signals_and_descriptors_are_as_without_gst_top(self):
         probe = ["sh", "-c", "exec >&2; grep -E '^Sig(Ign|Blk)' /proc/self/status; ls /proc/self/fd"]
-        self.assertTrue(self.top("-r", "--", *probe).stderr.startswith(self.run_program(*probe).stderr + "gst-top:"))
+        for before in [], ["nohup"]:
+            plain = self.run_program(*before, *probe).stderr
+            self.assertEqual(self.run_program(*before, GST_TOP, "-r", "--", *probe).stderr.partition("gst-top:")[0], plain)
 
     def test_input_and_output_work_and_leave_json_whole(self):
         script = f"cat; echo to-stderr >&2; {application('plain', counted('a', 3))}"

@@ -5,7 +5,7 @@
 #include "record/base.h"
 
 #define GTOP_BEAT_BUFFERS 24 /* in each trial */
-#define GTOP_BEAT_TRIALS 8U /* only the latest count */
+#define GTOP_BEAT_TRIALS 8U  /* only the latest count */
 
 /* All zeroes to begin with. Trials are judged when asked about: in a summary, few ever are. */
 typedef struct {

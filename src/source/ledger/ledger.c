@@ -137,8 +137,8 @@ static GtopStays take_stays (GtopPart *self, gboolean of_proctime) {
 
 static gboolean keeps_beat (const GtopPart *self, gboolean of_proctime) {
   GtopBeat *beats = !self->output ? NULL
-                          : of_proctime ? self->output->proctimes.beats
-                                        : self->output->stays.beats;
+                    : of_proctime ? self->output->proctimes.beats
+                                  : self->output->stays.beats;
   return beats && (gtop_beat_is_kept (&beats[0]) || gtop_beat_is_kept (&beats[1]));
 }
 
