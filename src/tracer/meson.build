@@ -1,5 +1,4 @@
 tracer_plugin = shared_module('gsttop',
-  'beat.c',
   'blame.c',
   'clients.c',
   'collector.c',
@@ -21,6 +20,7 @@ tracer_plugin = shared_module('gsttop',
   'profiler.c',
   'pulse.c',
   'punctual.c',
+  'rhythm.c',
   'route.c',
   'server.c',
   'sites.c',
@@ -40,4 +40,4 @@ tracer_plugin = shared_module('gsttop',
   gnu_symbol_visibility: 'hidden',
   install: true,
   install_dir: plugin_dir)
-pace_sources = files('beat.c', 'flight.c', 'phase.c', 'punctual.c')
+pace_sources = files('flight.c', 'phase.c', 'punctual.c', 'rhythm.c')

@@ -35,8 +35,8 @@ static guint64 longest_delay (void) {
 }
 
 static gboolean keeps_step (const GtopCell *cell, guint64 now) {
-  return gtop_beat_keeps_step (&cell->stagger.starts, now) ||
-         gtop_beat_keeps_step (&cell->stagger.wakes, now);
+  return gtop_rhythm_keeps_step (&cell->stagger.starts, now) ||
+         gtop_rhythm_keeps_step (&cell->stagger.wakes, now);
 }
 
 /* Until when what is true of one frame may be assumed, where they come each @period. */
@@ -60,10 +60,10 @@ static void begin_frame (GtopThread *thread, GtopCell *cell, guint64 frame) {
     return;
   guint64 start = cell->stagger.start, tick_ns = gtop_proc_tick_ns ();
   if (may_keep_step (thread, cell)) {
-    gtop_beat_note (&cell->stagger.starts, start, tick_ns);
-    gtop_beat_note (&cell->stagger.wakes, start + cell->stagger.length - cell->stagger.cpu, tick_ns);
+    gtop_rhythm_note (&cell->stagger.starts, start, tick_ns);
+    gtop_rhythm_note (&cell->stagger.wakes, start + cell->stagger.length - cell->stagger.cpu, tick_ns);
   } else {
-    cell->stagger.starts = cell->stagger.wakes = (GtopBeat){ 0 };
+    cell->stagger.starts = cell->stagger.wakes = (GtopRhythm){ 0 };
   }
   cell->stagger.off_before = thread->stagger.off;
   cell->stagger.length = 0;
@@ -124,7 +124,7 @@ static gboolean has_waited (const GtopThread *thread, GtopCell *cell, guint64 no
           idle = gtop_advance (&cell->stagger.idle_ns, cell->spent[GTOP_DOING_LOOP].off);
   return paced >= LEAST_WAIT_NS ||
          (cell->node->role == GTOP_ROLE_SOURCE && thread->has_task && idle >= longest_delay () &&
-          gtop_beat_keeps_step (&cell->stagger.wakes, now));
+          gtop_rhythm_keeps_step (&cell->stagger.wakes, now));
 }
 
 void gtop_stagger (GtopThread *thread, GtopCell *cell, guint64 now) {

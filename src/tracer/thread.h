@@ -3,8 +3,8 @@
 #pragma once
 
 #include "probe/effort.h"
-#include "tracer/beat.h"
 #include "tracer/flight.h"
+#include "tracer/rhythm.h"
 #include "tracer/transit.h"
 
 /* A slice shorter than this is taken as all CPU, since reading the CPU clock is a system call. Where a wait
@@ -41,7 +41,7 @@ typedef struct {
     GtopPhases phases;
     guint64 frame, off_before;  /* the latest frame: what tells it apart, and the thread's @off by then */
     guint64 start, length, cpu; /* its longest slice */
-    GtopBeat starts, wakes;     /* of such slices; of their work, if their waiting came first */
+    GtopRhythm starts, wakes;   /* of such slices; of their work, if their waiting came first */
   } stagger;                    /* the thread's alone */
 } GtopCell;
 

@@ -6,7 +6,7 @@
 #include "source/namer.h"
 #include "source/symbols.h"
 #include "support/desk.h"
-#include "tracer/beat.h"
+#include "tracer/rhythm.h"
 
 #include <linux/perf_event.h>
 #include <string.h>
@@ -238,14 +238,14 @@ static void test_only_frames_in_step_are_delayed (void) {
  * Gaps are @period give or take @spread, and the share @held_up of them must wait for the next tick. */
 static double share_in_step (double period, double spread, double held_up) {
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
-  GtopBeat beat = { 0 };
+  GtopRhythm beat = { 0 };
   guint64 tick = 4 * GTOP_MS, found = 0;
   double due = 1234567;
   for (guint i = 0; i < 2200; i++) {
     due += period + spread * g_rand_double_range (random, -1, 1);
     guint64 time = (guint64) due + (guint64) g_rand_int_range (random, 0, 60 * GTOP_US);
-    gtop_beat_note (&beat, g_rand_double (random) < held_up ? time - time % tick + tick : time, tick);
-    found += i >= 200 && gtop_beat_keeps_step (&beat, time);
+    gtop_rhythm_note (&beat, g_rand_double (random) < held_up ? time - time % tick + tick : time, tick);
+    found += i >= 200 && gtop_rhythm_keeps_step (&beat, time);
   }
   return (double) found / 2000;
 }

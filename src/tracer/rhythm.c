@@ -1,4 +1,4 @@
-#include "tracer/beat.h"
+#include "tracer/rhythm.h"
 
 #include <string.h>
 
@@ -13,7 +13,7 @@ static guint most_by_chance (guint n) {
   return n * n / GTOP_PHASES + 3 * n + 24;
 }
 
-static guint32 crowded_phases (const GtopBeat *self) {
+static guint32 crowded_phases (const GtopRhythm *self) {
   guint32 phases = 0;
   for (guint i = 0; i < GTOP_PHASES; i++)
     phases |= (guint32) (self->round.seen[i] > 1 + self->round.n_seen / GTOP_PHASES) << i;
@@ -24,7 +24,7 @@ static gboolean is_same_gap (guint64 a, guint64 b, guint64 tick_ns) {
   return MAX (a, b) - MIN (a, b) < tick_ns / PUNCTUAL_PART;
 }
 
-static gboolean note_gap (GtopBeat *self, guint64 time, guint64 tick_ns) {
+static gboolean note_gap (GtopRhythm *self, guint64 time, guint64 tick_ns) {
   guint64 gap = time - self->last_at;
   if (is_same_gap (gap, self->last_gap, tick_ns))
     self->period = gap;
@@ -34,7 +34,7 @@ static gboolean note_gap (GtopBeat *self, guint64 time, guint64 tick_ns) {
 }
 
 /* On a busy machine any thread tends to start at a tick, so the gaps must be regular too. */
-void gtop_beat_note (GtopBeat *self, guint64 time, guint64 tick_ns) {
+void gtop_rhythm_note (GtopRhythm *self, guint64 time, guint64 tick_ns) {
   guint phase = gtop_phase_of (time, tick_ns), n = ++self->round.n_seen;
   self->n_strays = self->crowded >> phase & 1 ? 0 : self->n_strays + 1;
   if (self->n_strays == MOST_STRAYS)

@@ -16,12 +16,12 @@ typedef struct {
   guint64 holds_until;
   guint32 crowded;  /* a bit for each phase that the events came at */
   guint32 n_strays; /* the latest events, which came at none of them */
-} GtopBeat;
+} GtopRhythm;
 
 /* Counts an event, which is no earlier than the last. */
-void gtop_beat_note (GtopBeat *self, guint64 time, guint64 tick_ns);
+void gtop_rhythm_note (GtopRhythm *self, guint64 time, guint64 tick_ns);
 
 /* Unlike gtop_phases_note, it takes evidence: 7 to 128 events. */
-static inline gboolean gtop_beat_keeps_step (const GtopBeat *self, guint64 now) {
+static inline gboolean gtop_rhythm_keeps_step (const GtopRhythm *self, guint64 now) {
   return now < self->holds_until;
 }
