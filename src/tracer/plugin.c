@@ -89,7 +89,7 @@ static void after_fork_in_child (gboolean was_at_rest) {
                    ? may_resume
                    : was_at_rest && gtop_tracer.nodes->len == 0 && gtop_tracer.threads->len == 0;
   gtop_tracer.forked = TRUE;
-  g_private_set (&gtop_thread_key, NULL);
+  pthread_setspecific (gtop_thread_key, NULL);
   gtop_collector_disown (was_at_rest);
 }
 

@@ -12,7 +12,7 @@
 #define WATCHFUL_SHIFT 2 /* to 5 µs: making a thread takes longer */
 
 static void thread_exiting (gpointer self) {
-  g_private_set (&gtop_thread_key, self);
+  pthread_setspecific (gtop_thread_key, self);
   gtop_thread_end (gtop_now ());
 }
 
@@ -23,8 +23,14 @@ static void untracked_thread_exiting (gpointer unused) {
   gtop_tracer.untracked--;
 }
 
-GPrivate gtop_thread_key = G_PRIVATE_INIT (thread_exiting);
+pthread_key_t gtop_thread_key;
 static GPrivate past_limit = G_PRIVATE_INIT (untracked_thread_exiting);
+
+/* On loading, since spans and crashes ask for it whether or not the tracer has started. */
+__attribute__ ((constructor)) static void make_key (void) {
+  if (pthread_key_create (&gtop_thread_key, thread_exiting) != 0)
+    g_error ("gst-top: no thread-specific key is left"); /* as GLib does for its own */
+}
 
 static void cell_finalize (gpointer data) {
   GtopCell *self = data;
@@ -78,7 +84,7 @@ GtopThread *gtop_thread_begin (guint64 now) {
   prctl (PR_GET_NAME, self->name);
   gtop_tracer.live_threads++;
   g_ptr_array_add (gtop_tracer.threads, g_atomic_rc_box_acquire (self));
-  g_private_set (&gtop_thread_key, self);
+  pthread_setspecific (gtop_thread_key, self);
   return self;
 }
 
@@ -86,7 +92,7 @@ void gtop_thread_end (guint64 now) {
   GtopThread *self = gtop_thread ();
   if (!self)
     return;
-  g_private_set (&gtop_thread_key, NULL);
+  pthread_setspecific (gtop_thread_key, NULL);
   gtop_thread_close_slice (self, now);
   guint64 runnable = 0;
   gboolean has_runnable = gtop_proc_thread_runnable_ns (self->tid, &runnable);

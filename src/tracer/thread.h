@@ -7,6 +7,8 @@
 #include "tracer/rhythm.h"
 #include "tracer/transit.h"
 
+#include <pthread.h>
+
 /* A slice shorter than this is taken as all CPU, since reading the CPU clock is a system call. Where a wait
  * is expected the bar is lower, as a hand-over between threads can be that quick. */
 #define GTOP_LONG_SLICE_NS 20000
@@ -147,12 +149,13 @@ typedef struct {
   GtopFlight flight;
 } GtopThread;
 
-/* Not _Thread_local: a plugin's variables are three more cache misses away from a thread that has slept. */
-extern GPrivate gtop_thread_key;
+/* Not _Thread_local: a plugin's variables are three more cache misses away from a thread that has slept. Not
+ * a GPrivate, which adds a call to every hook. */
+extern pthread_key_t gtop_thread_key;
 
 /* The calling one. Returns NULL if it is not being followed. */
 static inline GtopThread *gtop_thread (void) {
-  return g_private_get (&gtop_thread_key);
+  return pthread_getspecific (gtop_thread_key);
 }
 
 /* Starts following the calling thread, if need be. Returns NULL past the limit on threads. */
@@ -193,7 +196,7 @@ static inline GtopMark gtop_thread_open_mark (const GtopThread *self) {
                      self->activity | offset << GTOP_MARK_STACK_SHIFT };
 }
 
-static inline void gtop_thread_close_short_slice (GtopThread *self, guint64 now) {
+static GTOP_ALWAYS_INLINE void gtop_thread_close_short_slice (GtopThread *self, guint64 now) {
   guint64 length = now - self->slice_start;
   gtop_flight_mark (&self->flight, gtop_thread_open_mark (self));
   GTOP_ADD (self->cell->spent[self->activity].cpu, length);
@@ -201,7 +204,7 @@ static inline void gtop_thread_close_short_slice (GtopThread *self, guint64 now)
   GTOP_PUBLISH (self->slice_start, now);
 }
 
-static inline void gtop_thread_close_slice (GtopThread *self, guint64 now) {
+static GTOP_ALWAYS_INLINE void gtop_thread_close_slice (GtopThread *self, guint64 now) {
   guint32 limit = self->activity <= GTOP_DOING_WORK ? GTOP_LONG_SLICE_NS : GTOP_LONG_WAIT_NS;
   if (G_UNLIKELY (now - self->slice_start >= limit >> self->limit_shift))
     gtop_thread_close_long_slice (self, now);
@@ -243,8 +246,8 @@ static inline void gtop_thread_pop (GtopThread *self) {
 
 /* Closes the open slice and the frame of @pad and @kind.
  * Returns: (nullable): that frame, valid until the next one is entered. */
-static inline GtopFrame *gtop_thread_leave (GtopThread *self, gconstpointer pad, GtopFrameKind kind,
-                                            guint64 now) {
+static GTOP_ALWAYS_INLINE GtopFrame *gtop_thread_leave (GtopThread *self, gconstpointer pad,
+                                                        GtopFrameKind kind, guint64 now) {
   gtop_thread_close_slice (self, now);
   if (G_UNLIKELY (self->top->pad != pad || self->top->kind != kind) && !gtop_thread_unwind (self, pad, kind))
     return NULL;
