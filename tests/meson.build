@@ -14,6 +14,7 @@ support = declare_dependency(
 unit_tests = [
   'readers',
   'advice',
+  'backlog',
   'census',
   'dashboard',
   'functions',
@@ -68,7 +69,7 @@ live_tests = [
 foreach name : unit_tests
   test(name,
     executable('test_' + name, 'unit/test_' + name + '.c', name == 'tape' ? rewind_source : [],
-      name in ['late', 'functions'] ? pace_sources : [],
+      name in ['backlog', 'late', 'functions'] ? pace_sources : [],
       dependencies: [support, source, export, ui, gst]),
     args: '--tap', # not the default of an old GLib
     protocol: 'tap', suite: 'unit', depends: test_programs, timeout: 120)

@@ -190,20 +190,20 @@ static double advise_threads (GtopVerdict *verdict, const GtopLimit *limit, cons
   return MIN (1 / MAX (limit->load->load - saved, 0.01), elsewhere->gain);
 }
 
-/* A live source cannot wait, so what the limit cannot take piles up as lag. */
+gboolean gtop_should_drop_at (const GtopLoads *loads, const GtopPad *pad) {
+  const GtopElement *pacer;
+  gtop_loads_pace_gain (loads, &pacer);
+  const char *type = pad ? pad->entity->type : NULL;
+  return pacer && (pacer->entity->flags & GTOP_LIVE) &&
+         (g_strcmp0 (type, "video/x-raw") == 0 || g_strcmp0 (type, "image/jpeg") == 0);
+}
+
 static void advise_leak (GtopVerdict *verdict, const GtopLimit *limit) {
-  const GtopElement *pacer, *owner = limit->load->stage->owner;
-  gtop_loads_pace_gain (limit->loads, &pacer);
-  if (!pacer || !(pacer->entity->flags & GTOP_LIVE) || g_strcmp0 (owner->entity->type, "queue") != 0 ||
-      (owner->entity->flags & GTOP_LEAKY))
-    return;
-  /* Dropping part of a compressed stream damages the rest. */
-  const GtopPad *output = gtop_busiest_pad (owner->outputs);
-  const char *type = output ? output->entity->type : NULL;
-  if (g_strcmp0 (type, "video/x-raw") == 0 || g_strcmp0 (type, "image/jpeg") == 0)
-    gtop_verdict_advise_settings (
-        verdict, limit->loads->graph, owner, "leaky=downstream max-size-buffers=2",
-        "to stay live: it drops the frames that cannot be handled in time, and the rate stays as it is");
+  const GtopElement *owner = limit->load->stage->owner;
+  if (g_strcmp0 (owner->entity->type, "queue") == 0 && !(owner->entity->flags & GTOP_LEAKY) &&
+      gtop_should_drop_at (limit->loads, gtop_busiest_pad (owner->outputs)))
+    gtop_verdict_advise_settings (verdict, limit->loads->graph, owner, "leaky=downstream max-size-buffers=2",
+                                  GTOP_TO_STAY_LIVE);
 }
 
 static void advise_speed_up (GtopVerdict *verdict, const GtopLimit *limit, Bound *bound) {
@@ -232,7 +232,9 @@ static void advise_speed_up (GtopVerdict *verdict, const GtopLimit *limit, Bound
   if (!gtop_limit_culprit (limit)) {
     gtop_append_suspects (g_string_append (text, "Find whether "), limit);
     g_string_append (text, " is slow, by leaving out one filter at a time, and speed it up");
-  } else if (gtop_is_application_time (element))
+  } else if (gtop_sink_is_full (element))
+    g_string_printf (text, GTOP_TO_TAKE_FASTER, element->label);
+  else if (gtop_is_application_time (element))
     g_string_printf (text, "Move the application's work at %s off the streaming thread, or shorten it",
                      element->label);
   else

@@ -1,4 +1,5 @@
 /* Chooses the stretch of time that each graph is judged on, and the judge. */
+#include "diagnose/backlog.h"
 #include "diagnose/bottleneck.h"
 #include "diagnose/estimate.h"
 #include "diagnose/idle.h"
@@ -118,7 +119,7 @@ static GtopVerdict *judge_graph (Judge *self, const GtopGraph *graph) {
                                  : stretch_of_run (self, same_over (self, graph, GTOP_SCOPE_RUN, FALSE));
   if (stretch) {
     g_autoptr (GtopLoads) loads = gtop_loads_new (stretch);
-    verdict = gtop_judge_flow (loads, self->culprits);
+    verdict = gtop_judge_backlog (loads, gtop_judge_flow (loads, self->culprits));
     gtop_explain_idle_device (verdict, loads);
   } else if (graph->sinks->len == 0) {
     verdict = unknown (graph, "The stream does not end in a sink.");

@@ -3,6 +3,7 @@
 #include "model/metrics.h"
 
 #define SHARER 0.15 /* of a stage's time: worth naming */
+#define FULL_PCT 50
 #define MAX_SHARERS 3
 #define MAX_SUSPECTS 5
 #define KEEPS_UP 0.97 /* of real time */
@@ -37,6 +38,10 @@ static void append_sink_rate (GString *text, const GtopLimit *limit, double at_s
 
 gboolean gtop_is_application_time (const GtopElement *element) {
   return element->app_time > 0.5 * gtop_busy (&element->times);
+}
+
+gboolean gtop_sink_is_full (const GtopElement *element) {
+  return element->entity->role == GTOP_ROLE_SINK && gtop_read (element, "fill") > FULL_PCT;
 }
 
 const GtopElement *gtop_limit_culprit (const GtopLimit *limit) {

@@ -26,6 +26,8 @@ void gtop_append_suspects (GString *text, const GtopLimit *limit);
 GtopText gtop_limit_rate (const GtopLimit *limit, double at_sink);
 /* Whether most of @element's time is the application's. */
 gboolean gtop_is_application_time (const GtopElement *element);
+/* Whether it is an appsink that mostly has no room: the application takes from it on a thread of its own. */
+gboolean gtop_sink_is_full (const GtopElement *element);
 /* Returns: (transfer full) */
 char *gtop_explain_limit (const GtopLimit *limit, double ceiling);
 /* @gain is the headroom, or with an @opaque asynchronous element the least it can be. Returns: (transfer

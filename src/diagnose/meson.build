@@ -3,6 +3,7 @@ diagnose = declare_dependency(
   dependencies: diagnose_deps,
   link_with: static_library('diagnose',
     'advice.c',
+    'backlog.c',
     'bottleneck.c',
     'comparison.c',
     'device_use.c',

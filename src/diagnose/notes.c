@@ -1,10 +1,12 @@
 #include "diagnose/notes.h"
 
 #include "diagnose/stall.h"
+#include "model/metrics.h"
 
 #define SLOW_FRACTION 0.9
 #define MIN_EXPECTED_BUFFERS 10
 #define MAX_NOTES 16
+#define FEW_BUFFERS 4
 
 static gboolean runs_slow (const GtopPad *pad) {
   double nominal = gtop_pad_nominal_rate (pad);
@@ -74,6 +76,13 @@ static char *note_on_element (const GtopVerdict *verdict, const GtopElement *ele
   if ((element->entity->flags & GTOP_LEAKY) && element->entity->role != GTOP_ROLE_QUEUE &&
       element->span > 0 && !gtop_counters_has (counters, GTOP_DROPPED))
     return g_strdup_printf ("%s may be dropping buffers, and keeps no count of them.", element->label);
+  /* More than a second's worth, though not for want of speed: the application began late, or there is none.
+   */
+  if (element->entity->role == GTOP_ROLE_SINK && verdict->element_id != element->entity->id &&
+      gtop_read (element, "queue_buffers") > fmax (FEW_BUFFERS, gtop_read (element, "fps")))
+    return g_strdup_printf ("%s buffers wait in %s for the application to take them.",
+                            gtop_format_count (round (gtop_read (element, "queue_buffers"))).text,
+                            element->label);
   if (gtop_count (counters, GTOP_PACKETS_LOST) + gtop_count (counters, GTOP_PACKETS_LATE) > 0)
     return g_strdup_printf ("%s lost %s packets, and %s came late.", element->label,
                             gtop_format_count (gtop_value (counters, GTOP_PACKETS_LOST)).text,

@@ -1,8 +1,10 @@
 #include "tracer/gauges.h"
 
+#include "tracer/app_sink.h"
 #include "tracer/excerpt.h"
 #include "tracer/inspect.h"
 #include "tracer/route.h"
+#include "tracer/uptake.h"
 
 /* Under the tracer's lock. */
 struct GtopGauge {
@@ -10,6 +12,7 @@ struct GtopGauge {
   gint64 previous_missing, counted_missing; /* of a leaky queue: in, less out, less level */
   guint32 flushes;
   gboolean was_tight; /* not leaky at the last reading, so not counted */
+  GtopUptake uptake;
 };
 
 enum {
@@ -22,6 +25,7 @@ enum {
 typedef struct {
   guint64 amounts[N_UNITS], permille;
   gboolean known[N_UNITS];
+  gboolean is_boundless; /* then it has no fill */
 } Level;
 
 static GtopGauge *gauge_of (GtopNode *node) {
@@ -34,28 +38,33 @@ static GtopGauge *gauge_of (GtopNode *node) {
 static Level read_level (gpointer holder, GstElement *element, const GtopNode *node) {
   const GtopTraits *traits = holder == element ? node->traits : gtop_traits_of (holder);
   GtopProp limits = node->role == GTOP_ROLE_QUEUE ? GTOP_PROP_MAX_SIZE_BUFFERS : GTOP_PROP_MAX_BUFFERS;
-  Level level = { 0 };
+  gboolean is_app_sink = gtop_is_a (traits, GTOP_APP_SINK);
+  Level level = { .is_boundless = is_app_sink };
   for (guint unit = 0; unit < N_UNITS; unit++) {
     guint64 limit;
     level.known[unit] =
-        gtop_read_property (traits, holder, GTOP_PROP_LEVEL_BUFFERS + unit, &level.amounts[unit]);
+        gtop_read_property (traits, holder, GTOP_PROP_LEVEL_BUFFERS + unit, &level.amounts[unit]) ||
+        (is_app_sink && unit == BUFFERS && gtop_app_sink_read_level (element, &level.amounts[unit]));
     if (level.amounts[BUFFERS] == 0 &&
         gtop_is_a (traits, GTOP_PLAIN_QUEUE)) /* as most are, most of the time */
       return (Level){ .known = { TRUE, TRUE, TRUE } };
-    if (level.amounts[unit] > 0 && gtop_read_property (node->traits, element, limits + unit, &limit) &&
-        limit > 0)
+    if (level.known[unit] && (level.amounts[unit] > 0 || level.is_boundless) &&
+        gtop_read_property (node->traits, element, limits + unit, &limit) && limit > 0) {
       level.permille = MAX (level.permille, MIN (level.amounts[unit], limit) * 1000 / limit);
+      level.is_boundless = FALSE;
+    }
   }
   return level;
 }
 
 static void put_level (GtopCounters *counters, const Level *level, guint64 ms) {
   static const GtopField fields[] = { GTOP_LEVEL_BUFFERS, GTOP_LEVEL_BYTES, GTOP_LEVEL_TIME_US };
-  if (!level->known[BYTES])
+  if (!level->known[BYTES] && !level->known[BUFFERS])
     return;
   GTOP_LOCKED;
   gtop_counters_put (counters, GTOP_LEVEL_MS, ms);
-  gtop_counters_put (counters, GTOP_LEVEL_PERMILLE, level->permille * ms);
+  if (!level->is_boundless)
+    gtop_counters_put (counters, GTOP_LEVEL_PERMILLE, level->permille * ms);
   for (guint unit = 0; unit < N_UNITS; unit++)
     if (level->known[unit])
       gtop_counters_put (counters, fields[unit], level->amounts[unit] / (unit == TIME ? GTOP_US : 1) * ms);
@@ -121,10 +130,43 @@ static void count_leaks (GtopNode *node, GstElement *element, gboolean at_rest) 
   gauge->was_tight = FALSE;
 }
 
+/* Leaves out a buffer that may still be waiting there for the clock, or for room. */
+static guint64 buffers_stored (GstElement *sink) {
+  gint64 arrived = buffers_through (sink, "sink");
+  g_autoptr (GstPad) pad = gst_element_get_static_pad (sink, "sink");
+  const GtopPort *port = gtop_port_of (pad);
+  GTOP_LOCKED;
+  GTOP_EACH (GtopThread, thread, gtop_tracer.threads)
+    for (const GSList *l = port->routes; l && thread->id == GTOP_LOAD (port->thread_id); l = l->next)
+      if (((GtopRoute *) l->data)->callee == GTOP_LOAD (thread->cell))
+        return (guint64) MAX (arrived - 1, 0);
+  return (guint64) arrived;
+}
+
+static gboolean read_app_drops (const GtopNode *node, GstElement *element, guint64 *total) {
+  return gtop_read_property (node->traits, element, GTOP_PROP_DROPPED, total) || /* since 1.28 */
+         (gtop_is_a (node->traits, GTOP_APP_SINK) && gtop_app_sink_read_drops (element, total));
+}
+
+/* In this order, a buffer that comes meanwhile can hide a taking but never feign one. */
+static Level read_app_sink (GtopNode *node, GstElement *sink, guint64 elapsed_ms) {
+  GtopUptakeReading reading = { .given = buffers_stored (sink), .elapsed_ms = elapsed_ms };
+  Level level = read_level (sink, sink, node);
+  reading.level = level.amounts[BUFFERS];
+  gboolean has_drops = read_app_drops (node, sink, &reading.dropped);
+  GTOP_LOCKED;
+  if (level.known[BUFFERS] && (has_drops || (node->description && !(node->description->flags & GTOP_LEAKY))))
+    gtop_uptake_note (&gauge_of (node)->uptake, &reading, &node->pending);
+  else
+    gauge_of (node)->uptake.was_behind = FALSE;
+  return level;
+}
+
 gboolean gtop_gauges_sample (GtopNode *node, GstElement *element, guint64 elapsed_ms) {
   if (node->has_lanes)
     return sample_lanes (node, element, elapsed_ms);
-  Level level = read_level (element, element, node);
+  Level level = gtop_is_a (node->traits, GTOP_APP_SINK) ? read_app_sink (node, element, elapsed_ms)
+                                                        : read_level (element, element, node);
   put_level (&node->pending, &level, elapsed_ms);
   if (level.known[BUFFERS])
     gtop_note_level (node, level.amounts[BUFFERS]);
@@ -155,8 +197,7 @@ void gtop_gauges_read_totals (GtopNode *node, GstElement *element, gboolean at_r
     g_object_get (element, "stats", &stats, NULL);
   guint64 late_drops = 0, leaks = 0, lost, late;
   gboolean has_late_drops = stats && gst_structure_get_uint64 (stats, "dropped", &late_drops);
-  gboolean has_leaks =
-      is_app && gtop_read_property (node->traits, element, GTOP_PROP_DROPPED, &leaks); /* since 1.28 */
+  gboolean has_leaks = is_app && read_app_drops (node, element, &leaks);
   gboolean is_silent = !has_late_drops && drops_silently (node, element);
   if (at_rest)
     count_leaks (node, element, TRUE);

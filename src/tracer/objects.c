@@ -1,5 +1,6 @@
 #include "tracer/objects.h"
 
+#include "tracer/app_sink.h"
 #include "tracer/route.h"
 #include "tracer/transit.h"
 
@@ -109,12 +110,14 @@ static GtopNode *node_new (GstElement *element) {
       factory ? g_intern_string (gst_plugin_feature_get_plugin_name (GST_PLUGIN_FEATURE (factory))) : NULL;
   self->input_activity = input_activity_of (self->traits, self->role);
   self->has_lanes = gtop_is_a (self->traits, GTOP_MULTI_QUEUE);
-  self->has_level =
-      self->has_lanes || (self->role != GTOP_ROLE_BIN && self->traits->specs[GTOP_PROP_LEVEL_BYTES]);
+  self->has_level = self->has_lanes || gtop_is_a (self->traits, GTOP_APP_SINK) ||
+                    (self->role != GTOP_ROLE_BIN && self->traits->specs[GTOP_PROP_LEVEL_BYTES]);
   self->loop_activity = self->role == GTOP_ROLE_SOURCE && !gtop_is_a (self->traits, GTOP_APP_SRC)
                             ? GTOP_DOING_WORK
                             : GTOP_DOING_STARVED;
   g_weak_ref_init (&self->element, element);
+  if (gtop_tracer.may_wrap && gtop_is_a (self->traits, GTOP_APP_SINK))
+    gtop_app_sink_watch (element);
   return self;
 }
 

@@ -90,6 +90,7 @@ typedef struct {
   guint64 first_thread_at, next_tick_at;
   guint32 changes;        /* counts starts, stops and new descriptions */
   gboolean startup_ended; /* asks the collector for an extra tick */
+  gboolean may_wrap;      /* methods of classes; fixed before streaming */
   gboolean forked;        /* this is a child of the traced process: do nothing */
 } GtopTracerState;
 

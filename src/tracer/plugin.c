@@ -129,7 +129,8 @@ static void start (GstTracer *tracer, const Settings *settings) {
   } else { /* the collector still runs, to tell viewers so */
     g_printerr ("gst-top: nothing can be measured: this GStreamer was built without tracer hooks\n");
   }
-  if (hooks_work && settings->waits)
+  gtop_tracer.may_wrap = hooks_work && settings->waits;
+  if (gtop_tracer.may_wrap)
     gtop_waits_install ();
   gtop_watch_forks (after_fork_in_child);
   (void) atexit (gtop_collector_finish); /* many programs never call gst_deinit */

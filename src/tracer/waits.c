@@ -1,9 +1,9 @@
 #include "tracer/hooks.h"
 
+#include "tracer/methods.h"
 #include "tracer/stagger.h"
 
-/* The methods that are wrapped. A subclass with a method of its own is left alone: those that matter chain
- * up. */
+/* The methods that are wrapped. */
 static GstClockReturn (*clock_wait) (GstClock *, GstClockEntry *, GstClockTimeDiff *);
 static GstFlowReturn (*pool_acquire) (GstBufferPool *, GstBuffer **, GstBufferPoolAcquireParams *);
 
@@ -40,24 +40,11 @@ static GstFlowReturn timed_pool_acquire (GstBufferPool *pool, GstBuffer **buffer
   return result;
 }
 
-/* Classes initialised from now on copy the wrapper from their parent; those that exist have the old
- * pointer. */
-static void replace_method (GType type, gsize offset, GCallback original, GCallback wrapper) {
-  gpointer class = g_type_class_peek (type);
-  if (!class)
-    return;
-  if (G_STRUCT_MEMBER (GCallback, class, offset) == original)
-    G_STRUCT_MEMBER (GCallback, class, offset) = wrapper;
-  g_autofree GType *children = g_type_children (type, NULL);
-  for (const GType *child = children; *child; child++)
-    replace_method (*child, offset, original, wrapper);
-}
-
 void gtop_waits_install (void) {
   clock_wait = GST_CLOCK_CLASS (g_type_class_ref (GST_TYPE_SYSTEM_CLOCK))->wait;
-  replace_method (GST_TYPE_SYSTEM_CLOCK, offsetof (GstClockClass, wait), G_CALLBACK (clock_wait),
-                  G_CALLBACK (timed_clock_wait));
+  gtop_replace_method (GST_TYPE_SYSTEM_CLOCK, offsetof (GstClockClass, wait), G_CALLBACK (clock_wait),
+                       G_CALLBACK (timed_clock_wait));
   pool_acquire = GST_BUFFER_POOL_CLASS (g_type_class_ref (GST_TYPE_BUFFER_POOL))->acquire_buffer;
-  replace_method (GST_TYPE_BUFFER_POOL, offsetof (GstBufferPoolClass, acquire_buffer),
-                  G_CALLBACK (pool_acquire), G_CALLBACK (timed_pool_acquire));
+  gtop_replace_method (GST_TYPE_BUFFER_POOL, offsetof (GstBufferPoolClass, acquire_buffer),
+                       G_CALLBACK (pool_acquire), G_CALLBACK (timed_pool_acquire));
 }

@@ -5,6 +5,7 @@
  *   answer:ELEMENT:PAD   a probe that answers allocation queries
  *   ponder:ELEMENT:PAD   a probe that spends cpu-us and wait-us on each caps query
  *   pull:APPSINK         a new-sample callback that spends cpu-us and wait-us
+ *   take:APPSINK         a thread that pulls a buffer, and spends cpu-us and wait-us on it
  *   feed:APPSRC          a thread that pushes a buffer every wait-us
  *   remove:ELEMENT       takes a filter out of the running pipeline at its buffer "from"
  *   buffer:ELEMENT       posts a buffering spell of wait-us at its buffer "from"
@@ -39,6 +40,19 @@ static GstFlowReturn pull (GstElement *sink, TestMeddler *self) {
   g_signal_emit_by_name (sink, "pull-sample", &sample);
   spend (self, self->count++);
   return GST_FLOW_OK;
+}
+
+static gpointer take (gpointer data) {
+  TestMeddler *self = data;
+  while (!g_atomic_int_get (&self->stopping)) {
+    g_autoptr (GstSample) sample = NULL;
+    g_signal_emit_by_name (self->target, "try-pull-sample", 100 * GST_MSECOND, &sample);
+    if (sample)
+      spend (self, self->count++);
+    else
+      g_usleep (1000);
+  }
+  return NULL;
 }
 
 static gpointer feed (gpointer data) {
@@ -95,6 +109,8 @@ static void meddle (TestMeddler *self) {
   if (g_str_equal (words[0], "pull")) {
     g_object_set (self->target, "emit-signals", TRUE, NULL);
     g_signal_connect (self->target, "new-sample", G_CALLBACK (pull), self);
+  } else if (g_str_equal (words[0], "take")) {
+    self->thread = g_thread_new ("taker", take, self);
   } else if (g_str_equal (words[0], "feed")) {
     self->thread = g_thread_new ("feeder", feed, self);
   } else if (g_str_equal (words[0], "answer")) {

@@ -240,11 +240,36 @@ class Application(Case):
             ["application"],
         )
 
-    def test_appsink_that_may_drop(self):
+    def test_appsink_that_nobody_pulls_from(self):
+        report = self.judge("costsrc live=30 num-buffers=60 ! appsink name=a drop=true max-buffers=2 wait-on-eos=false", "paced", seconds=20, says=["dropped"])
+        self.assertEqual(report["by"]["a"]["dropped"], 58)
+
+    def test_application_that_pulls_too_slowly(self):
+        for settings, kind, words in [
+            ("", "busy", "pile up"),
+            ("drop=true max-buffers=1", "busy", "are dropped"),
+            ("max-buffers=5", "wait", "application"),
+        ]:
+            with self.subTest(settings):
+                report = self.judge(
+                    f"costsrc live=30 ! appsink name=a {settings}  meddler name=take:a wait-us=100000",
+                    kind,
+                    "a",
+                    4,
+                    [words],
+                )
+                self.assert_between(report["verdict"]["ceiling_fps"], 7, 12)
+
+    def test_application_that_is_left_with_a_whole_file(self):
         report = self.judge(
-            "costsrc live=30 ! appsink name=a drop=true max-buffers=1", "paced", seconds=2, says=["dropp"]
+            "costsrc num-buffers=60 ! appsink name=a sync=false  meddler name=take:a wait-us=50000", "busy", "a", 20
         )
-        self.assertNotEqual(report["by"]["a"]["dropped"], 0)
+        self.assert_ceiling(report, 20)
+        self.assertIn("max-buffers=4", report["verdict"]["advice"][1]["pipeline"])
+
+    def test_application_that_keeps_up(self):
+        report = self.judge("costsrc live=10 ! appsink name=a  meddler name=take:a wait-us=10000", "paced")
+        self.assertEqual(report["by"]["a"]["dropped"], 0)
 
     def test_appsrc_sets_the_pace(self):
         self.judge(
