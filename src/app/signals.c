@@ -36,11 +36,11 @@ static void append (char *message, gsize size, const char *text) {
 }
 
 static void on_fatal_signal (int number) {
+  give_back (); /* first, since asking for the element takes no lock and could crash again */
   const char *element = gtop_launch_running_element (), *name = NULL;
   for (guint i = 0; i < G_N_ELEMENTS (fatal_signals); i++)
     if (fatal_signals[i].number == number)
       name = fatal_signals[i].name;
-  give_back ();
   if (name) {
     char message[512] = "gst-top: crashed with ";
     append (message, sizeof message, name);

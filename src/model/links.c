@@ -165,12 +165,6 @@ static void add_copy (GPtrArray *copies, const GtopElement *element, const GtopP
   const GtopElement *maker =
       !is_upload && feed && !gtop_link_has_device_caps (feed) ? origin_of (feed)->element : NULL;
   copy->begun_by = maker && !((maker->entity->flags | element->entity->flags) & GTOP_HARDWARE) ? maker : NULL;
-  g_autoptr (GPtrArray) before = is_upload ? gtop_pads_beyond (link->peer, FALSE) : g_ptr_array_new ();
-  GTOP_EACH (GtopPad, pad, before) {
-    const GtopCopy *earlier = pad->element->copy;
-    if (earlier && !earlier->is_upload && !copy->downloaded_by)
-      copy->downloaded_by = earlier->element;
-  }
   if (!element->copy)
     ((GtopElement *) element)->copy = copy;
   if (copy->begun_by)
@@ -202,6 +196,29 @@ static void find_copies (GPtrArray *copies, const GtopElement *element) {
     add_copy (copies, element, out, FALSE);
 }
 
+/* Sets, by each output's index, the last element up to there that took the frames off the device. */
+static void pass_on_download (const GtopElement **downloaders, const GtopElement *element) {
+  const GtopElement *own = element->copy && !element->copy->is_upload ? element : NULL;
+  GTOP_EACH (GtopPad, output, element->outputs) {
+    const GtopElement **found = &downloaders[output->index];
+    *found = own;
+    for (guint i = 0; i < element->inputs->len && !*found; i++) {
+      const GtopPad *input = element->inputs->pdata[i];
+      if (input->peer && gtop_pad_leads_to (input, output))
+        *found = downloaders[input->peer->index];
+    }
+  }
+}
+
+static void find_round_trips (const GtopFigures *figures) {
+  g_autofree const GtopElement **downloaders = g_new0 (const GtopElement *, figures->pads->len);
+  GTOP_EACH (GtopElement, element, figures->rows)
+    pass_on_download (downloaders, element);
+  GTOP_EACH (GtopCopy, copy, figures->copies)
+    if (copy->is_upload)
+      copy->downloaded_by = downloaders[copy->link->index];
+}
+
 GPtrArray *gtop_figures_copies (const GtopFigures *figures) {
   if (figures->copies)
     return g_ptr_array_ref (figures->copies);
@@ -209,6 +226,8 @@ GPtrArray *gtop_figures_copies (const GtopFigures *figures) {
   GTOP_EACH (GtopElement, element, figures->rows)
     if (!gtop_element_passes_through (element))
       find_copies (copies, element);
+  if (copies->len > 1)
+    find_round_trips (figures);
   return g_ptr_array_ref (copies);
 }
 
