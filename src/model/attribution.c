@@ -89,15 +89,22 @@ static gboolean has_standing_queue (const GtopElement *element, const GtopPad *i
          GTOP_SECOND / gtop_pad_rate (input);
 }
 
+static gboolean is_filling_up (const GtopElement *owner) {
+  double in = gtop_pads_total (owner->inputs, GTOP_BUFFERS),
+         out = gtop_pads_total (owner->outputs, GTOP_BUFFERS);
+  return owner->entity->role == GTOP_ROLE_QUEUE && owner->outputs->len == 1 && in > 1.05 * out + 2;
+}
+
 /* Whether the thread that feeds @input would go faster if this element let it. */
 static gboolean is_kept_waiting (const GtopShare *input, const GtopPad *pad) {
   const GtopTimes *stage = &input->stage->times;
   double idle_elsewhere = stage->in[GTOP_CLOCK] + stage->in[GTOP_STARVED] + stage->in[GTOP_BLOCKED] -
                           input->times.in[GTOP_BLOCKED];
   double running = input->element->span - stage->in[GTOP_PAUSED];
-  /* A live source still rests while the element's inside fills, but is already behind. */
+  /* A live source or a queue still rests while the element's inside fills, but is already behind. */
   gboolean is_behind =
-      idle_elsewhere < time_held (input) && gtop_pad_rate (pad) < 0.95 * gtop_pad_nominal_rate (pad);
+      idle_elsewhere < time_held (input) &&
+      (gtop_pad_rate (pad) < 0.95 * gtop_pad_nominal_rate (pad) || is_filling_up (input->stage->owner));
   /* A short wait can be just what a hand-over takes. */
   gboolean waits = time_held (input) > INPUT_WAITS * running ||
                    (time_held (input) > NOTABLE * running && has_standing_queue (input->element, pad));

@@ -168,6 +168,15 @@ static void test_device_that_has_just_filled (void) {
   assert_verdict (rig_judge_after (rig, 5), "paced", NULL);
 }
 
+static void test_device_that_has_just_filled_behind_a_queue (void) {
+  g_autoptr (Rig) rig = flowing ("src ! q ! dev ! sink", 30, FALSE);
+  rig_link_rate (rig, "src", "q", 45);
+  rig_spend (rig, "src", GTOP_WAIT, 1000);
+  rig_spend (rig, "dev", GTOP_WAIT, 750);
+  assert_verdict (rig_judge_after (rig, 3), "wait", "dev");
+  assert_rate (rig_verdict (rig)->ceiling, 30);
+}
+
 static void test_device_a_little_slower_than_its_feeder (void) {
   g_autoptr (Rig) rig = flowing ("src ! dev ! sink", 50, FALSE);
   rig_spend (rig, "src", GTOP_CPU, 910);
@@ -373,6 +382,8 @@ int main (int argc, char **argv) {
   g_test_add_func ("/verdict/contention-and-heat", test_contention_and_heat);
   g_test_add_func ("/verdict/async", test_async);
   g_test_add_func ("/verdict/device-that-has-just-filled", test_device_that_has_just_filled);
+  g_test_add_func ("/verdict/device-that-has-just-filled-behind-a-queue",
+                   test_device_that_has_just_filled_behind_a_queue);
   g_test_add_func ("/verdict/device-a-little-slower-than-its-feeder",
                    test_device_a_little_slower_than_its_feeder);
   g_test_add_func ("/verdict/mixer-that-skips-late-frames", test_mixer_that_skips_late_frames);
