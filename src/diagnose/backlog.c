@@ -4,6 +4,8 @@
 #include "model/metrics.h"
 
 #define MOSTLY 0.5 /* of the time */
+#define LEAST_LEVEL                                                                                          \
+  0.3 /* a sink for one buffer holds it half of the time or more, unless that is waited for */
 #define FEW_BUFFERS 3
 #define NOTABLE_PART 0.02
 
@@ -21,12 +23,18 @@ static gboolean is_leaky (const GtopElement *sink) {
   return (sink->entity->flags & GTOP_LEAKY) && gtop_count (&sink->counters, GTOP_DROPPED) > 0;
 }
 
-/* While they came, which may have been for a small part of the time. */
+/* While they came, which may have been for a small part of the time, or all during the start-up. */
 static double arrivals (const GtopPad *input) {
-  const GtopCounters *run = &input->entry->run;
-  return has_had_all (input)
-             ? GTOP_SECOND * (gtop_value (run, GTOP_BUFFERS) - 1) / gtop_value (run, GTOP_GAPS)
-             : gtop_pad_rate (input);
+  const GtopCounters *steady = &input->entry->steady, *run = &input->entry->run;
+  if (!has_had_all (input))
+    return gtop_pad_rate (input);
+  return gtop_count (steady, GTOP_BUFFERS) > FEW_BUFFERS
+             ? GTOP_SECOND * gtop_value (steady, GTOP_BUFFERS) / gtop_value (steady, GTOP_GAPS)
+             : GTOP_SECOND * (gtop_value (run, GTOP_BUFFERS) - 1) / gtop_value (run, GTOP_GAPS);
+}
+
+gboolean gtop_is_being_drained (const GtopPad *input) {
+  return has_had_all (input) && gtop_counters_has (&input->element->counters, GTOP_BEHIND_MS);
 }
 
 static gboolean holds_back (const GtopVerdict *flow, const GtopElement *sink) {
@@ -39,7 +47,7 @@ static gboolean is_falling_behind (const GtopGraph *graph, const GtopVerdict *fl
          taken = gtop_value (&sink->counters, GTOP_BEHIND_TAKEN);
   double given = has_had_all (input) ? arrivals (input) * behind / GTOP_SECOND
                                      : gtop_value (&sink->counters, GTOP_BEHIND_GIVEN);
-  return behind > MOSTLY * graph->span &&
+  return behind > MOSTLY * graph->span && gtop_read (sink, "queue_buffers") > LEAST_LEVEL &&
          (given - taken >= MAX (FEW_BUFFERS, NOTABLE_PART * taken) || holds_back (flow, sink));
 }
 

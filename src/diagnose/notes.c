@@ -74,7 +74,8 @@ static char *note_on_pad (const GtopVerdict *verdict, const GtopPad *pad) {
 static char *note_on_element (const GtopVerdict *verdict, const GtopElement *element) {
   const GtopCounters *counters = &element->counters;
   if ((element->entity->flags & GTOP_LEAKY) && element->entity->role != GTOP_ROLE_QUEUE &&
-      element->span > 0 && !gtop_counters_has (counters, GTOP_DROPPED))
+      gtop_pads_total (gtop_element_rated_pads (element), GTOP_BUFFERS) > 0 &&
+      !gtop_counters_has (counters, GTOP_DROPPED))
     return g_strdup_printf ("%s may be dropping buffers, and keeps no count of them.", element->label);
   /* More than a second's worth, though not for want of speed: the application began late, or there is none.
    */

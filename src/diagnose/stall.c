@@ -1,5 +1,7 @@
 #include "diagnose/stall.h"
 
+#include "diagnose/backlog.h"
+
 #define MAX_LOOKAHEAD_BUFFERS 500 /* x264 and x265 stop at 250 frames, plus their threads' */
 #define MAX_STEPS_TOLD 3
 #define ROOMY "max-size-buffers=0 max-size-bytes=0 max-size-time=10000000000"
@@ -30,7 +32,7 @@ double gtop_pad_patience (const GtopPad *pad) {
 }
 
 gboolean gtop_pad_is_overdue (const GtopPad *pad) {
-  return !(pad->entity->flags & GTOP_EOS) && !pad->entry->gone_at &&
+  return !(pad->entity->flags & GTOP_EOS) && !pad->entry->gone_at && !gtop_is_being_drained (pad) &&
          silence_of (pad) >= gtop_pad_patience (pad);
 }
 

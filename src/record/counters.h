@@ -68,7 +68,7 @@ typedef enum {
   GTOP_LATE_FRAMES, /* the process: all that were found, of which episodes keep some */
   GTOP_IN_STEP,     /* an element: those of its samples that were taken in step with its work */
   /* An appsink, over the time in which the application always had another buffer waiting. */
-  GTOP_BEHIND_MS,
+  GTOP_BEHIND_MS, /* added at each taking, and 0 while the next is not overdue */
   GTOP_BEHIND_GIVEN,
   GTOP_BEHIND_TAKEN,
   GTOP_N_FIELDS

@@ -43,7 +43,7 @@ typedef struct {
 /* Written by the sink's streaming thread. */
 typedef struct {
   guint64 count;
-  gboolean is_incomplete;
+  gboolean has_begun, is_incomplete; /* until the first buffer, it is open whether they come in lists */
 } Drops;
 
 static GstFlowReturn (*render) (GstBaseSink *, GstBuffer *);
@@ -90,16 +90,17 @@ gboolean gtop_app_sink_read_level (GstElement *sink, guint64 *buffers) {
   return TRUE;
 }
 
+/* This is just before the sink takes its lock, so a buffer that is pulled in between counts as dropped. */
 static void count_drops (GstBaseSink *sink, gboolean is_list) {
+  Drops *drops = read_state (sink).drops ? g_object_get_qdata (G_OBJECT (sink), drops_quark) : NULL;
+  if (!drops)
+    return;
   State state = read_state (sink);
-  gboolean is_unclear = is_list || state.has_other_limits,
-           is_full = state.limit && state.level >= state.limit;
-  Drops *drops =
-      state.drops && (is_unclear || is_full) ? g_object_get_qdata (G_OBJECT (sink), drops_quark) : NULL;
-  if (drops && is_unclear)
+  if (is_list || state.has_other_limits)
     GTOP_STORE (drops->is_incomplete, TRUE);
-  else if (drops)
+  else if (state.limit && state.level >= state.limit)
     GTOP_ADD (drops->count, state.level - state.limit + 1);
+  GTOP_PUBLISH (drops->has_begun, TRUE);
 }
 
 static GstFlowReturn counted_render (GstBaseSink *sink, GstBuffer *buffer) {
@@ -138,7 +139,8 @@ void gtop_app_sink_watch (GstElement *sink) {
 gboolean gtop_app_sink_read_drops (GstElement *sink, guint64 *buffers) {
   const Drops *drops = g_object_get_qdata (G_OBJECT (sink), drops_quark);
   guint64 level;
-  if (!drops || GTOP_LOAD (drops->is_incomplete) || !gtop_app_sink_read_level (sink, &level))
+  if (!drops || !GTOP_ACQUIRE (drops->has_begun) || GTOP_LOAD (drops->is_incomplete) ||
+      !gtop_app_sink_read_level (sink, &level))
     return FALSE;
   *buffers = GTOP_LOAD (drops->count);
   return TRUE;

@@ -154,6 +154,7 @@ static Level read_app_sink (GtopNode *node, GstElement *sink, guint64 elapsed_ms
   Level level = read_level (sink, sink, node);
   reading.level = level.amounts[BUFFERS];
   gboolean has_drops = read_app_drops (node, sink, &reading.dropped);
+  reading.flushes = GTOP_LOAD (node->flushes);
   GTOP_LOCKED;
   if (level.known[BUFFERS] && (has_drops || (node->description && !(node->description->flags & GTOP_LEAKY))))
     gtop_uptake_note (&gauge_of (node)->uptake, &reading, &node->pending);

@@ -7,15 +7,17 @@
 typedef struct {
   guint64 given, dropped; /* so far; @given may be a little too low, never too high */
   guint64 level;
+  guint32 flushes;    /* so far */
   guint64 elapsed_ms; /* since the reading before */
 } GtopUptakeReading;
 
 /* All zeroes to start with. */
 typedef struct {
   guint64 given, dropped;         /* at the last reading */
+  guint32 flushes;                /* the same */
   guint64 losing_ms;              /* for how much longer the last drop counts */
   guint64 given_then, taken_then; /* at the last reading that found more taken */
-  guint64 since_ms;               /* since then */
+  guint64 since_ms, last_wait_ms; /* since then; from the one before to then */
   gboolean was_behind;            /* then */
 } GtopUptake;
 

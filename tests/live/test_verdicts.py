@@ -244,6 +244,10 @@ class Application(Case):
         report = self.judge("costsrc live=30 num-buffers=60 ! appsink name=a drop=true max-buffers=2 wait-on-eos=false", "paced", seconds=20, says=["dropped"])
         self.assertEqual(report["by"]["a"]["dropped"], 58)
 
+    def test_drops_from_buffer_lists_are_never_zero(self):
+        report = self.report("-t", 2, f"{LIVE} ! video/x-raw,format=I420 ! rtpvrawpay ! appsink name=a drop=true max-buffers=5")
+        self.assertNotEqual(report["by"]["a"]["dropped"], 0)
+
     def test_application_that_pulls_too_slowly(self):
         for settings, kind, words in [
             ("", "busy", "pile up"),

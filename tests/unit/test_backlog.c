@@ -9,6 +9,7 @@ typedef struct {
   guint start_ms, work_ms; /* it takes a buffer whenever it is done with the last */
   guint batch_ms;          /* unless 0, it takes all that there are this often instead */
   guint drop_at;           /* unless 0, the most that the sink holds */
+  guint seek_ms;           /* unless 0, it flushes the sink this often */
 } Application;
 
 /* Returns: (transfer full): what 20 s of @application come to. */
@@ -30,6 +31,10 @@ static GtopCounters watch (Application application) {
       now.level--;
       free_at = ms + application.work_ms;
     }
+    if (application.seek_ms && ms % application.seek_ms == 0) {
+      now.level = 0;
+      now.flushes++;
+    }
     if (ms % READING_MS == 0)
       gtop_uptake_note (&uptake, &now, &counters);
   }
@@ -46,6 +51,15 @@ static void test_slow_application_is_timed (void) {
       assert_rate (ms / gtop_counters_get (&counters, GTOP_BEHIND_GIVEN), FRAME_MS);
       gtop_counters_clear (&counters);
     }
+}
+
+static void test_flushed_buffers_were_not_taken (void) {
+  GtopCounters counters = watch ((Application){ .work_ms = 94, .seek_ms = 2000 });
+  assert_rate (
+      gtop_counters_get (&counters, GTOP_BEHIND_MS) / gtop_counters_get (&counters, GTOP_BEHIND_TAKEN), 94);
+  gtop_counters_clear (&counters);
+  counters = watch ((Application){ .start_ms = G_MAXUINT, .drop_at = 2, .seek_ms = 700 });
+  g_assert_false (gtop_counters_has (&counters, GTOP_BEHIND_MS));
 }
 
 static void test_application_that_keeps_up_leaves_nothing (void) {
@@ -93,6 +107,9 @@ static void test_buffers_are_dropped (void) {
   g_autoptr (Rig) rig = pulled ("src ! sink", 1000, 30, 20);
   rig_entity (rig, "sink")->flags |= GTOP_LEAKY;
   gtop_counters_put (rig_counters (rig, "sink"), GTOP_DROPPED, 10);
+  assert_verdict (rig_judge_after (rig, 3), "paced", NULL); /* mostly empty, it loses them in hiccups */
+  rig_level (rig, "sink", 1, 100);
+  rig_run (rig, 3);
   assert_verdict (rig_judge_after (rig, 3), "busy", "sink");
   assert_says (rig_verdict (rig), "the rest are dropped.");
   g_assert_cmpuint (rig_verdict (rig)->advice->len, ==, 1);
@@ -115,13 +132,31 @@ static void test_steady_backlog_is_only_noted (void) {
   assert_says (rig_verdict (rig), "60 buffers wait in sink");
 }
 
+static void test_draining_is_no_stall (void) {
+  g_autoptr (Rig) rig = pulled ("src ! sink", 1000, 30, 5);
+  gtop_counters_put (rig_counters (rig, "sink<src"), GTOP_GAPS, GTOP_SECOND);
+  rig_level (rig, "sink", 50, 0);
+  rig_run (rig, 3);
+  rig_rate (rig, 0);
+  rig_entity (rig, "src>sink")->flags |= GTOP_EOS;
+  gtop_counters_replace (rig_counters (rig, "sink<src"), GTOP_GAPS, 0);
+  gtop_counters_replace (rig_counters (rig, "sink"), GTOP_BEHIND_GIVEN, 0);
+  rig_spend (rig, "sink", GTOP_WAIT, 1000);
+  assert_verdict (rig_judge_after (rig, 8), "busy", "sink");
+  assert_says (rig_verdict (rig), "takes only 5.00 fps from sink, of the 30.0 that arrive");
+  gtop_counters_clear (rig_counters (rig, "sink"));
+  assert_verdict (rig_judge_after (rig, 4), "stalled", "sink");
+}
+
 static void test_hiccup_is_no_limit (void) {
   g_autoptr (Rig) rig = pulled ("src ! sink", 300, 9, 2);
+  rig_level (rig, "sink", 2, 0);
   assert_verdict (rig_judge_after (rig, 3), "paced", NULL);
 }
 
 static void test_limit_in_another_branch_stands (void) {
   g_autoptr (Rig) rig = pulled ("src ! tee ! q ! sink  tee ! q2 ! slow ! sink2", 1000, 30, 1);
+  rig_level (rig, "sink", 40, 0);
   rig_spend (rig, "slow", GTOP_WAIT, 1000);
   assert_verdict (rig_judge_after (rig, 3), "wait", "slow");
 }
@@ -135,6 +170,8 @@ int main (int argc, char **argv) {
   g_test_add_func ("/backlog/buffers-are-dropped", test_buffers_are_dropped);
   g_test_add_func ("/backlog/full-sink-holds-back", test_full_sink_holds_back);
   g_test_add_func ("/backlog/steady-backlog-is-only-noted", test_steady_backlog_is_only_noted);
+  g_test_add_func ("/backlog/flushed-buffers-were-not-taken", test_flushed_buffers_were_not_taken);
+  g_test_add_func ("/backlog/draining-is-no-stall", test_draining_is_no_stall);
   g_test_add_func ("/backlog/hiccup-is-no-limit", test_hiccup_is_no_limit);
   g_test_add_func ("/backlog/limit-in-another-branch-stands", test_limit_in_another_branch_stands);
   return g_test_run ();
