@@ -14,27 +14,8 @@ static double uptake (const GtopElement *sink) {
          gtop_value (&sink->counters, GTOP_BEHIND_MS);
 }
 
-/* The sink itself is not done with the end of the stream until the application has caught up. */
-static gboolean has_had_all (const GtopPad *input) {
-  return (input->entity->flags & GTOP_EOS) || (input->peer && (input->peer->entity->flags & GTOP_EOS));
-}
-
 static gboolean is_leaky (const GtopElement *sink) {
   return (sink->entity->flags & GTOP_LEAKY) && gtop_count (&sink->counters, GTOP_DROPPED) > 0;
-}
-
-/* While they came, which may have been for a small part of the time, or all during the start-up. */
-static double arrivals (const GtopPad *input) {
-  const GtopCounters *steady = &input->entry->steady, *run = &input->entry->run;
-  if (!has_had_all (input))
-    return gtop_pad_rate (input);
-  return gtop_count (steady, GTOP_BUFFERS) > FEW_BUFFERS
-             ? GTOP_SECOND * gtop_value (steady, GTOP_BUFFERS) / gtop_value (steady, GTOP_GAPS)
-             : GTOP_SECOND * (gtop_value (run, GTOP_BUFFERS) - 1) / gtop_value (run, GTOP_GAPS);
-}
-
-gboolean gtop_is_being_drained (const GtopPad *input) {
-  return has_had_all (input) && gtop_counters_has (&input->element->counters, GTOP_BEHIND_MS);
 }
 
 static gboolean holds_back (const GtopVerdict *flow, const GtopElement *sink) {
@@ -45,13 +26,13 @@ static gboolean is_falling_behind (const GtopGraph *graph, const GtopVerdict *fl
   const GtopElement *sink = input->element;
   double behind = gtop_value (&sink->counters, GTOP_BEHIND_MS) * GTOP_MS,
          taken = gtop_value (&sink->counters, GTOP_BEHIND_TAKEN);
-  double given = has_had_all (input) ? arrivals (input) * behind / GTOP_SECOND
-                                     : gtop_value (&sink->counters, GTOP_BEHIND_GIVEN);
+  double given = gtop_is_being_drained (input) ? gtop_graph_arrivals_at (graph, input) * behind / GTOP_SECOND
+                                               : gtop_value (&sink->counters, GTOP_BEHIND_GIVEN);
   return behind > MOSTLY * graph->span && gtop_read (sink, "queue_buffers") > LEAST_LEVEL &&
          (given - taken >= MAX (FEW_BUFFERS, NOTABLE_PART * taken) || holds_back (flow, sink));
 }
 
-static char *explain (const GtopPad *input, gboolean is_full) {
+static char *explain (const GtopGraph *graph, const GtopPad *input, gboolean is_full) {
   const GtopElement *sink = input->element;
   GString *text = g_string_new (NULL);
   g_string_printf (text, "The application takes only %s from %s", gtop_rate_at (input, uptake (sink)).text,
@@ -59,7 +40,7 @@ static char *explain (const GtopPad *input, gboolean is_full) {
   if (is_full)
     return g_string_free (g_string_append (text, ", which is full and holds the pipeline back."), FALSE);
   g_string_append_printf (text, ", of the %s that arrive: the rest ",
-                          gtop_format_number (arrivals (input)).text);
+                          gtop_format_number (gtop_graph_arrivals_at (graph, input)).text);
   double level = gtop_read (sink, "queue_buffers"),
          each = gtop_value (&input->entry->run, GTOP_BYTES) / gtop_value (&input->entry->run, GTOP_BUFFERS);
   if (is_leaky (sink))
@@ -96,7 +77,7 @@ GtopVerdict *gtop_judge_backlog (const GtopLoads *loads, GtopVerdict *flow) {
   GtopVerdict *verdict =
       gtop_verdict_new (is_full ? GTOP_VERDICT_WAIT : GTOP_VERDICT_BUSY, slowest->element, slowest);
   verdict->ceiling = uptake (slowest->element);
-  verdict->text = explain (slowest, is_full);
+  verdict->text = explain (loads->graph, slowest, is_full);
   advise (verdict, loads, slowest, is_full);
   return verdict;
 }

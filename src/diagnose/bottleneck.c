@@ -175,18 +175,12 @@ static GtopVerdictKind find_cause (GtopLimit *limit) {
   return element->times.in[GTOP_CPU] + filled >= wait - filled ? GTOP_VERDICT_CPU : GTOP_VERDICT_WAIT;
 }
 
-/* The rate at @sink while the graph was streaming. */
-static double streaming_rate (const GtopGraph *graph, const GtopPad *sink) {
-  double longer = sink->element->span / graph->span;
-  return gtop_pad_rate (sink) * MAX (longer, 1);
-}
-
 static GtopVerdict *judge_limited (const GtopLoads *loads, guint32 favoured_id) {
   GtopLimit limit = { .loads = loads };
   choose_limit (&limit, loads, favoured_id);
   limit.kind = find_cause (&limit);
   limit.sink = gtop_graph_sink_after (loads->graph, limit.element, limit.load->stage);
-  limit.rate = streaming_rate (loads->graph, limit.sink);
+  limit.rate = gtop_graph_rate_at (loads->graph, limit.sink);
   g_autoptr (GPtrArray) suspects =
       gtop_device_suspects (loads->graph, gtop_element_share (limit.element, limit.load->stage));
   g_autoptr (GtopSlack) slack = gtop_slack_new (loads->pace, limit.element, limit.sink);
@@ -206,7 +200,7 @@ static GtopVerdict *judge_paced (const GtopLoads *loads, const GtopElement *pace
   GtopLimit limit = { .loads = loads, .kind = GTOP_VERDICT_PACED, .load = gtop_load_at (loads, 0) };
   limit.element = gtop_load_culprit (limit.load, 0);
   limit.sink = gtop_graph_sink_after (graph, NULL, NULL);
-  limit.rate = streaming_rate (graph, limit.sink);
+  limit.rate = gtop_graph_rate_at (graph, limit.sink);
   double gain = MIN (1 / limit.load->load, gtop_loads_core_gain (loads));
   gain = MIN (gain, gtop_graph_device_gain (graph, NULL));
   /* An idle device shows no capacity. All that is certain is that it can take one buffer after another. */

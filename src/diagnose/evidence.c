@@ -290,7 +290,8 @@ char *gtop_explain_limit (const GtopLimit *limit, double ceiling) {
 char *gtop_explain_pace (const GtopLimit *limit, const GtopElement *pacer, const GtopElement *opaque,
                          double gain) {
   GString *text = g_string_new (NULL);
-  GtopText rate = gtop_limit_rate (limit, limit->rate), ceiling = gtop_limit_rate (limit, limit->rate * gain);
+  GtopText rate = gtop_limit_rate (limit, gtop_graph_arrivals_at (limit->loads->graph, limit->sink)),
+           ceiling = gtop_limit_rate (limit, limit->rate * gain);
   if (pacer->entity->role == GTOP_ROLE_SOURCE && (pacer->entity->flags & GTOP_CALLBACKS))
     g_string_append_printf (text, "Paced at %s by the application that feeds %s", rate.text, pacer->label);
   else

@@ -112,3 +112,25 @@ double gtop_graph_delivered (const GtopGraph *self) {
   const GtopPad *busiest = self ? gtop_busiest_pad (self->sinks) : NULL;
   return busiest ? gtop_value (&busiest->counters, GTOP_BUFFERS) : 0;
 }
+
+double gtop_graph_rate_at (const GtopGraph *self, const GtopPad *sink) {
+  double longer = sink->element->span / self->span;
+  return gtop_pad_rate (sink) * MAX (longer, 1);
+}
+
+/* The sink itself is not done with the end of the stream until the application has caught up. */
+gboolean gtop_is_being_drained (const GtopPad *sink) {
+  return gtop_counters_has (&sink->element->counters, GTOP_BEHIND_MS) &&
+         ((sink->entity->flags | (sink->peer ? sink->peer->entity->flags : 0)) & GTOP_EOS);
+}
+
+double gtop_graph_arrivals_at (const GtopGraph *self, const GtopPad *sink) {
+  if (!gtop_is_being_drained (sink))
+    return gtop_graph_rate_at (self, sink);
+  /* They may have come in a small part of the time, or all during the start-up. */
+  const GtopCounters *run = &sink->entry->run;
+  double span = self->span - gtop_value (&sink->counters, GTOP_IDLE);
+  return span > GTOP_SECOND
+             ? GTOP_SECOND * gtop_value (&sink->counters, GTOP_BUFFERS) / span
+             : GTOP_SECOND * (gtop_value (run, GTOP_BUFFERS) - 1) / gtop_value (run, GTOP_GAPS);
+}

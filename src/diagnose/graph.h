@@ -32,6 +32,12 @@ const GtopGraph *gtop_graphs_match (const GtopGraphs *self, const GtopGraph *oth
 const GtopLaunchText *gtop_graph_launch_text (const GtopGraph *self);
 /* Buffers that reached its busiest sink. */
 double gtop_graph_delivered (const GtopGraph *self);
+/* Buffers a second at @sink while it was streaming. */
+double gtop_graph_rate_at (const GtopGraph *self, const GtopPad *sink);
+/* Whether the stream has ended at @sink, an appsink's input, and left the application buffers to take. */
+gboolean gtop_is_being_drained (const GtopPad *sink);
+/* As gtop_graph_rate_at, but without the time that such draining takes. */
+double gtop_graph_arrivals_at (const GtopGraph *self, const GtopPad *sink);
 
 GtopVerdict *gtop_verdict_new (GtopVerdictKind kind, const GtopElement *element, const GtopPad *sink);
 void gtop_verdict_free (gpointer self);

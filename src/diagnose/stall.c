@@ -1,7 +1,5 @@
 #include "diagnose/stall.h"
 
-#include "diagnose/backlog.h"
-
 #define MAX_LOOKAHEAD_BUFFERS 500 /* x264 and x265 stop at 250 frames, plus their threads' */
 #define MAX_STEPS_TOLD 3
 #define ROOMY "max-size-buffers=0 max-size-bytes=0 max-size-time=10000000000"

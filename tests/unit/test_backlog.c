@@ -148,6 +148,15 @@ static void test_draining_is_no_stall (void) {
   assert_verdict (rig_judge_after (rig, 4), "stalled", "sink");
 }
 
+static void test_draining_does_not_lower_the_pace (void) {
+  g_autoptr (Rig) rig = pulled ("src ! sink", 1000, 30, 30);
+  rig_level (rig, "sink", 30, 0);
+  rig_run (rig, 8);
+  rig_rate (rig, 0);
+  rig_entity (rig, "src>sink")->flags |= GTOP_EOS;
+  assert_says (rig_judge_after (rig, 1), "Paced at 30.0 fps");
+}
+
 static void test_hiccup_is_no_limit (void) {
   g_autoptr (Rig) rig = pulled ("src ! sink", 300, 9, 2);
   rig_level (rig, "sink", 2, 0);
@@ -172,6 +181,7 @@ int main (int argc, char **argv) {
   g_test_add_func ("/backlog/steady-backlog-is-only-noted", test_steady_backlog_is_only_noted);
   g_test_add_func ("/backlog/flushed-buffers-were-not-taken", test_flushed_buffers_were_not_taken);
   g_test_add_func ("/backlog/draining-is-no-stall", test_draining_is_no_stall);
+  g_test_add_func ("/backlog/draining-does-not-lower-the-pace", test_draining_does_not_lower_the_pace);
   g_test_add_func ("/backlog/hiccup-is-no-limit", test_hiccup_is_no_limit);
   g_test_add_func ("/backlog/limit-in-another-branch-stands", test_limit_in_another_branch_stands);
   return g_test_run ();
