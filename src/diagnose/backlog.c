@@ -4,8 +4,8 @@
 #include "model/metrics.h"
 
 #define MOSTLY 0.5 /* of the time */
-#define LEAST_LEVEL                                                                                          \
-  0.3 /* a sink for one buffer holds it half of the time or more, unless that is waited for */
+/* A sink for one buffer holds it half of the time or more, unless the application waits for it. */
+#define LEAST_LEVEL 0.3
 #define FEW_BUFFERS 3
 #define NOTABLE_PART 0.02
 

@@ -241,11 +241,13 @@ class Application(Case):
         )
 
     def test_appsink_that_nobody_pulls_from(self):
-        report = self.judge("costsrc live=30 num-buffers=60 ! appsink name=a drop=true max-buffers=2 wait-on-eos=false", "paced", seconds=20, says=["dropped"])
+        pipeline = "costsrc live=30 num-buffers=60 ! appsink name=a drop=true max-buffers=2 wait-on-eos=false"
+        report = self.judge(pipeline, "paced", seconds=20, says=["dropped"])
         self.assertEqual(report["by"]["a"]["dropped"], 58)
 
     def test_drops_from_buffer_lists_are_never_zero(self):
-        report = self.report("-t", 2, f"{LIVE} ! video/x-raw,format=I420 ! rtpvrawpay ! appsink name=a drop=true max-buffers=5")
+        pipeline = f"{LIVE} ! video/x-raw,format=I420 ! rtpvrawpay ! appsink name=a drop=true max-buffers=5"
+        report = self.report("-t", 2, pipeline)
         self.assertNotEqual(report["by"]["a"]["dropped"], 0)
 
     def test_application_that_pulls_too_slowly(self):
