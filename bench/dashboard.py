@@ -18,7 +18,7 @@ KEY_MS = 16
 PRESSES = 60  # in each view
 VIEWS = {"elements": "1", "tree": "t", "graph": "t2", "threads": "3", "queues": "4", "log": "6", "details": "1\n"}
 ADDED_PERCENT, ADDED_MIB = 1, 16
-WATCHES, WATCHED_S = 5, 10
+WATCHES, WATCHED_S = 11, 10
 RUNNERS = {"gst-launch-1.0": ["gst-launch-1.0", "-q"], "gst-top": [GST_TOP], "`gst-top -b`": [GST_TOP, "-b"]}
 
 
