@@ -120,8 +120,7 @@ double gtop_graph_rate_at (const GtopGraph *self, const GtopPad *sink) {
 
 /* The sink itself is not done with the end of the stream until the application has caught up. */
 gboolean gtop_is_being_drained (const GtopPad *sink) {
-  return gtop_counters_has (&sink->element->counters, GTOP_BEHIND_MS) &&
-         ((sink->entity->flags | (sink->peer ? sink->peer->entity->flags : 0)) & GTOP_EOS);
+  return gtop_counters_has (&sink->element->counters, GTOP_BEHIND_MS) && (gtop_link_flags (sink) & GTOP_EOS);
 }
 
 double gtop_graph_arrivals_at (const GtopGraph *self, const GtopPad *sink) {

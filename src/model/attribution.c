@@ -89,10 +89,15 @@ static gboolean has_standing_queue (const GtopElement *element, const GtopPad *i
          GTOP_SECOND / gtop_pad_rate (input);
 }
 
+/* Of buffers in and out: by more than those on their way at either end of the window. */
+static gboolean takes_in_more (double in, double out) {
+  return in > 1.05 * out + 2;
+}
+
 static gboolean is_filling_up (const GtopElement *owner) {
   double in = gtop_pads_total (owner->inputs, GTOP_BUFFERS),
          out = gtop_pads_total (owner->outputs, GTOP_BUFFERS);
-  return owner->entity->role == GTOP_ROLE_QUEUE && owner->outputs->len == 1 && in > 1.05 * out + 2;
+  return owner->entity->role == GTOP_ROLE_QUEUE && owner->outputs->len == 1 && takes_in_more (in, out);
 }
 
 /* Whether the thread that feeds @input would go faster if this element let it. */
@@ -119,7 +124,7 @@ static gboolean is_piling_up (const GtopElement *element, const GtopPad *input, 
   const GtopHistogram *latency = gtop_element_durations (element, GTOP_LATENCY);
   /* Unlike in one that drops or batches, each buffer then stays longer than the one before. */
   double stay_growth = gtop_histogram_max (latency) - gtop_histogram_quantile (latency, 0.01);
-  return out > 0 && inside >= 4 && ((input->entity->flags & GTOP_EOS) || in > 1.05 * out + 2) &&
+  return out > 0 && inside >= 4 && ((input->entity->flags & GTOP_EOS) || takes_in_more (in, out)) &&
          stay_growth > 0.5 * element->span * MAX (1 - out / MAX (in, out), 0.1);
 }
 

@@ -40,8 +40,12 @@ GtopCounts gtop_pad_counts (const GtopPad *pad) {
   return is_video || g_str_has_prefix (type, "image/") ? GTOP_COUNTS_FRAMES : GTOP_COUNTS_BUFFERS;
 }
 
+guint32 gtop_link_flags (const GtopPad *pad) {
+  return pad->entity->flags | (pad->peer ? pad->peer->entity->flags : 0);
+}
+
 gboolean gtop_pad_is_sparse (const GtopPad *pad) {
-  return ((pad->entity->flags | (pad->peer ? pad->peer->entity->flags : 0)) & GTOP_SPARSE) != 0;
+  return (gtop_link_flags (pad) & GTOP_SPARSE) != 0;
 }
 
 /* A window seldom holds a whole number of gaps, which matters when it holds few. */

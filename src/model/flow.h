@@ -17,6 +17,8 @@ GPtrArray *gtop_pads_beyond (const GtopPad *start, gboolean downstream);
 
 /* What @pad's buffers are. @pad may be NULL. */
 GtopCounts gtop_pad_counts (const GtopPad *pad);
+/* Those of either end. */
+guint32 gtop_link_flags (const GtopPad *pad);
 /* Whether long silences are normal on @pad's link. */
 gboolean gtop_pad_is_sparse (const GtopPad *pad);
 /* Buffers a second, and as negotiated. */

@@ -1,9 +1,10 @@
-/* Both come from the head of the sink's private part, whose layout in those releases is final. In case a
+/* All comes from the head of the sink's private part, whose layout up to 1.26 is final. In case a
  * vendor has changed it, the members around the level must agree with their properties. */
 #include "tracer/app_sink.h"
 
 #include "record/base.h"
 #include "tracer/methods.h"
+#include "tracer/traits.h"
 
 #include <gst/base/gstbasesink.h> /* for its structures alone: the library is not linked */
 
@@ -50,15 +51,9 @@ static GstFlowReturn (*render) (GstBaseSink *, GstBuffer *);
 static GstFlowReturn (*render_list) (GstBaseSink *, GstBufferList *);
 static GQuark drops_quark;
 
-static guint release (void) {
-  guint major, minor, micro, nano;
-  gst_version (&major, &minor, &micro, &nano);
-  return minor;
-}
-
 /* An odd release is between two layouts. */
 static gboolean is_layout_known (void) {
-  return release () % 2 == 0 && release () <= 26;
+  return gtop_gst_release () % 2 == 0 && gtop_gst_release () <= 26;
 }
 
 #define STATE_OF(head, other_limits)                                                                         \
@@ -68,8 +63,8 @@ static gboolean is_layout_known (void) {
 static State read_state (gconstpointer sink) {
   gconstpointer head = ((const AppSink *) sink)->head;
   const HeadFrom24 *newest = head;
-  return release () < 20 ? STATE_OF ((const HeadFrom14 *) head, FALSE)
-         : release () < 24
+  return gtop_gst_release () < 20 ? STATE_OF ((const HeadFrom14 *) head, FALSE)
+         : gtop_gst_release () < 24
              ? STATE_OF ((const HeadFrom20 *) head, FALSE)
              : STATE_OF (newest, GTOP_LOAD (newest->time_limit) || GTOP_LOAD (newest->byte_limit));
 }
@@ -84,7 +79,7 @@ gboolean gtop_app_sink_read_level (GstElement *sink, guint64 *buffers) {
   State state = read_state (sink);
   if (state.limit != limit || !state.emits != !emits || !state.drops != !drops ||
       !state.waits_on_eos != !waits_on_eos ||
-      (takes_lists && release () < 24)) /* a list then counts as one */
+      (takes_lists && gtop_gst_release () < 24)) /* a list then counts as one */
     return FALSE;
   *buffers = state.level;
   return TRUE;
@@ -92,10 +87,10 @@ gboolean gtop_app_sink_read_level (GstElement *sink, guint64 *buffers) {
 
 /* This is just before the sink takes its lock, so a buffer that is pulled in between counts as dropped. */
 static void count_drops (GstBaseSink *sink, gboolean is_list) {
-  Drops *drops = read_state (sink).drops ? g_object_get_qdata (G_OBJECT (sink), drops_quark) : NULL;
+  State state = read_state (sink);
+  Drops *drops = state.drops ? g_object_get_qdata (G_OBJECT (sink), drops_quark) : NULL;
   if (!drops)
     return;
-  State state = read_state (sink);
   if (is_list || state.has_other_limits)
     GTOP_STORE (drops->is_incomplete, TRUE);
   else if (state.limit && state.level >= state.limit)

@@ -335,9 +335,7 @@ void gtop_flow_hooks_register (GstTracer *tracer) {
   gst_tracing_register_hook (tracer, "pad-query-post", G_CALLBACK (on_query_post));
 
   /* A name that the running GStreamer does not know would subscribe to every hook. */
-  guint major, minor, micro, nano;
-  gst_version (&major, &minor, &micro, &nano);
-  has_chain_hooks = minor >= 22;
+  has_chain_hooks = gtop_gst_release () >= 22;
   if (has_chain_hooks) {
     gst_tracing_register_hook (tracer, "pad-chain-pre", G_CALLBACK (on_chain_pre));
     gst_tracing_register_hook (tracer, "pad-chain-list-pre", G_CALLBACK (on_chain_pre));

@@ -35,6 +35,12 @@ static const char *const property_names[GTOP_PROP_THREADS] = {
   [GTOP_PROP_SYNC] = "sync",
 };
 
+guint gtop_gst_release (void) {
+  guint major, minor, micro, nano;
+  gst_version (&major, &minor, &micro, &nano);
+  return minor;
+}
+
 static const GParamSpec *find_number (GObjectClass *class, const char *name) {
   const GParamSpec *spec = g_object_class_find_property (class, name);
   return spec && (spec->flags & G_PARAM_READABLE) &&

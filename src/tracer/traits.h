@@ -47,6 +47,9 @@ typedef struct {
   const GParamSpec *specs[GTOP_N_PROPS]; /* NULL unless it can be read as a number */
 } GtopTraits;
 
+/* Of the running GStreamer: 22 for 1.22. */
+guint gtop_gst_release (void);
+
 /* Returns: (transfer none): never freed. */
 const GtopTraits *gtop_traits_of (gpointer object);
 
