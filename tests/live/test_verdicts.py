@@ -240,6 +240,12 @@ class Application(Case):
             ["application"],
         )
 
+    def test_appsink_that_may_drop(self):
+        report = self.judge(
+            "costsrc live=30 ! appsink name=a drop=true max-buffers=1", "paced", seconds=2, says=["dropp"]
+        )
+        self.assertNotEqual(report["by"]["a"]["dropped"], 0)
+
     def test_appsink_that_nobody_pulls_from(self):
         pipeline = "costsrc live=30 num-buffers=60 ! appsink name=a drop=true max-buffers=2 wait-on-eos=false"
         report = self.judge(pipeline, "paced", seconds=20, says=["dropped"])
